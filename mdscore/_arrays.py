@@ -1,0 +1,47 @@
+"""Small array helpers shared by every method."""
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """The same array, marked read-only."""
+    array.flags.writeable = False
+    return array
+
+
+def safe_unit(largest: float) -> float:
+    """A power of two to divide by so that fourth powers stay in range; 1 at everyday sizes."""
+    if largest == 0 or 1e-30 < largest < 1e30:
+        return 1.0
+    return math.ldexp(1.0, math.frexp(largest)[1] - 1)
+
+
+def is_frame(table: object) -> bool:
+    """Whether this is a pandas DataFrame, without importing pandas to find out."""
+    return "pandas" in sys.modules and isinstance(table, sys.modules["pandas"].DataFrame)
+
+
+def is_series(values: object) -> bool:
+    """Whether this is a pandas Series, without importing pandas to find out."""
+    return "pandas" in sys.modules and isinstance(values, sys.modules["pandas"].Series)
+
+
+def largest_cell(table: NDArray[Any]) -> tuple[int, int]:
+    """The row and column of the largest entry; of a mask, its first True."""
+    return divmod(int(np.argmax(table)), table.shape[1])
+
+
+def pair_objects(n: int, positions: Indices) -> tuple[Indices, Indices]:
+    """The two objects of each pair at these positions of a condensed vector."""
+    rows = np.arange(n)
+    starts = rows * (2 * n - rows - 1) // 2
+    first = np.searchsorted(starts, positions, side="right") - 1
+    return first, positions - starts[first] + first + 1

@@ -1,0 +1,54 @@
+"""Keep BLAS to one thread inside our loops.
+
+NumPy and SciPy each ship a BLAS whose idle threads spin. A loop that alternates between the two, or
+that runs threads of its own, is then many times slower than it is with a single BLAS thread.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+from typing import Any
+
+_lock = Lock()
+_holders = 0
+_users_counts: list[int] = []
+
+
+@cache
+def _libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+def _hold(change: int) -> None:
+    # Counted under a lock, so that overlapping fits still restore the user's own setting.
+    global _holders
+    with _lock:
+        if not _holders:
+            _users_counts[:] = [library.num_threads for library in _libraries()]
+        _holders += change
+        _set(single=_holders > 0)
+
+
+def _set(single: bool) -> None:
+    for library, count in zip(_libraries(), _users_counts, strict=True):
+        library.set_num_threads(1 if single else count)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    _hold(+1)
+    try:
+        yield
+    finally:
+        _hold(-1)
+
+
+@contextmanager
+def all_blas_threads() -> Iterator[None]:
+    """Lift `one_blas_thread` for one large call."""
+    with one_blas_thread():
+        _set(single=False)
+        yield

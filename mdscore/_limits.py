@@ -1,0 +1,28 @@
+"""How many objects each job accepts."""
+
+from dataclasses import dataclass
+
+from ._errors import TooLargeError
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most objects that a job takes, and the bytes it needs per cell of the n × n table."""
+
+    job: str
+    objects: int
+    bytes_per_cell: int
+
+    def check(self, n: int) -> None:
+        if n > self.objects:
+            raise TooLargeError(
+                f"{self.job} takes at most {self.objects:,} objects; {n:,} would need about "
+                f"{n * n * self.bytes_per_cell / 1e9:,.1f} GB of memory. "
+                "Use mdscore.landmark_mds, whose cost grows only in proportion to n."
+            )
+
+
+TABLE = Limit("A table of dissimilarities in memory", 30_000, 8)
+CLASSICAL = Limit("Classical scaling in memory", 30_000, 16)
+DENSE = Limit("A full decomposition", 15_000, 40)
+TRIANGLE = Limit("The triangle constant, whose time grows as n³,", 10_000, 16)

@@ -1,0 +1,39 @@
+"""A fixed choice among the maps that fit equally well."""
+
+import numpy as np
+
+from ._arrays import Floats, safe_unit
+from ._labels import Labels, label_order
+
+TIED = 1e-9  # eigenvalues this close, beside the largest, count as equal
+
+
+def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None) -> Floats:
+    """Eigenvector columns for descending `values`, with signs and repeated eigenvalues settled.
+
+    Within each eigenspace the first axis points at the object that lies farthest out, the next at
+    the object farthest from that axis, and so on. For a single eigenvalue this makes the largest
+    entry positive. Labels break ties, so the order of the rows does not matter.
+    """
+    breaks = np.flatnonzero(-np.diff(values) > TIED * np.abs(values).max()) + 1
+    axes = []
+    for space in np.split(vectors, breaks, axis=1):
+        for _ in range(space.shape[1]):
+            reach = np.einsum("ij,ij->i", space, space)
+            farthest = np.flatnonzero(reach >= reach.max() * (1 - 1e-6))
+            if len(farthest) > 1 and labels is not None:
+                farthest = farthest[label_order(tuple(labels[i] for i in farthest))]
+            direction = space[farthest[0]] / np.sqrt(reach[farthest[0]])
+            axes.append(space @ direction)
+            space = space - np.outer(axes[-1], direction)
+    return np.column_stack(axes)
+
+
+def principal_axes(coordinates: Floats, labels: Labels | None = None) -> Floats:
+    """The configuration centred and turned so that its axes carry decreasing spread."""
+    unit = safe_unit(np.abs(coordinates).max())
+    centred = coordinates / unit
+    centred -= centred.mean(axis=0)
+    vectors, spreads, _ = np.linalg.svd(centred, full_matrices=False)
+    axes = canonical_axes(spreads, vectors, labels)
+    return axes @ (axes.T @ vectors * spreads @ (vectors.T @ axes)) * unit

@@ -1,0 +1,44 @@
+"""Work on a table in cache-sized pieces, on several cores."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+Tile = tuple[slice, slice]
+
+TILE_SIDE = 256
+# Below this many pieces, handing work to a thread costs more than it saves.
+_FEWEST_SHARED = 6
+
+
+def spans(n: int, step: int) -> list[slice]:
+    """Consecutive slices of at most `step` that cover range(n)."""
+    return [slice(start, min(start + step, n)) for start in range(0, n, step)]
+
+
+def upper_tiles(n: int, side: int = TILE_SIDE) -> list[Tile]:
+    """Square tiles that cover the diagonal and everything above it."""
+    edges = spans(n, side)
+    return [(rows, columns) for i, rows in enumerate(edges) for columns in edges[i:]]
+
+
+def core_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 8)
+
+
+@cache
+def _pool(process_id: int) -> ThreadPoolExecutor:
+    # One pool per process: threads do not survive a fork.
+    return ThreadPoolExecutor(core_count(), thread_name_prefix="mdscore")
+
+
+def share_out(work: Callable[[Sequence[Piece]], Result], pieces: Sequence[Piece]) -> list[Result]:
+    """Deal the pieces to the cores and call `work` once on each hand. `work` must not share out again."""
+    cores = core_count() if len(pieces) >= _FEWEST_SHARED else 1
+    others = [_pool(os.getpid()).submit(work, pieces[hand::cores]) for hand in range(1, cores)]
+    return [work(pieces[::cores]), *(other.result() for other in others)]
