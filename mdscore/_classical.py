@@ -49,6 +49,11 @@ class ClassicalEmbedding(Embedding):
         return frozen(self._kept / self._gram_diagonal.sum())
 
     @property
+    def spectrum_share(self) -> Floats:
+        """Every eigenvalue in `spectrum` over the trace of G."""
+        return frozen(self._spectrum / self._spectrum.sum())
+
+    @property
     def goodness_of_fit(self) -> tuple[float, float]:
         """The kept eigenvalues' share of Σ|μ| and of Σmax(μ, 0), as R's ``cmdscale`` gives them."""
         kept, spectrum = self._kept.sum(), self._spectrum
@@ -89,11 +94,12 @@ class ClassicalEmbedding(Embedding):
 
     def _summary(self) -> Summary:
         shares = self.trace_share
+        parts = " + ".join(f"{share:.1%}" for share in shares)
         return Summary(
             self._title("Classical scaling"),
             {
                 "eigenvalues": ", ".join(f"{mu:.6g}" for mu in self.eigenvalues),
-                "share of the trace": f"{' + '.join(f'{share:.1%}' for share in shares)} = {shares.sum():.1%}",
+                "share of the trace": f"{parts} = {shares.sum():.1%}" if len(shares) > 1 else parts,
                 "strain": f"{self.strain:.4f}",
                 "stress-1": f"{self.stress:.4f}",
             },

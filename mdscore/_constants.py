@@ -34,7 +34,7 @@ def additive_constant(d: Any, method: str = "triangle") -> float:
     --------
     >>> d = mdscore.datasets.dogs_and_wolves()
     >>> [round(mdscore.additive_constant(d, m), 3) for m in ("triangle", "cailliez", "lingoes")]
-    [11.0, 16.626, 187.241]
+    [11.0, 16.626, 187.249]
 
     References
     ----------

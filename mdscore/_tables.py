@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -86,6 +86,17 @@ def rows_by_label(table: Any, labels: Labels, source: str) -> Floats:
         names = quoted(labels[i] for i in np.flatnonzero(gaps))
         raise InputError(f"{source} has missing or infinite values for {names}. Fill them in.")
     return values
+
+
+def column_by_label(values: Any, labels: Labels, source: str) -> Any:
+    """A Series with one value of any kind per label, from a Series, a dict or a sequence in order."""
+    import pandas as pd
+
+    if is_series(values) or isinstance(values, Mapping):
+        return frame_by_label(pd.Series(values), labels, source)
+    if np.ndim(values) != 1 or len(values) != len(labels):
+        raise InputError(f"{source} needs one value for each of {len(labels)} objects.")
+    return pd.Series(values)
 
 
 def frame_by_label(frame: Any, labels: Labels, source: str) -> Any:

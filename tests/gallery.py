@@ -1,0 +1,25 @@
+"""One small instance of every widget, on labels that try to be markup."""
+
+import mdswidgets as w
+import numpy as np
+import pandas as pd
+from helpers import cloud, distances
+
+import mdscore
+
+HOSTILE = ["<img src=x onerror=alert(1)>", "</ScRiPt><!--<script>", "$x^$", "=1+1", "a & b", "Zürich", "g", "h", "i"]
+POINTS = pd.DataFrame(cloud(len(HOSTILE), 2, seed=3), index=HOSTILE)
+TABLE = mdscore.Dissimilarities(distances(cloud(len(HOSTILE), 4, seed=3), "cityblock"), HOSTILE)
+GROUPS = np.resize(HOSTILE[:3], len(HOSTILE))
+
+GALLERY = {
+    "ClassicalScaling": lambda: w.ClassicalScaling(TABLE, GROUPS),
+    "DoubleCentering": lambda: w.DoubleCentering(TABLE),
+    "LinkMap": lambda: w.LinkMap(mdscore.classical_mds(TABLE), TABLE.values, GROUPS),
+    "PowerMethod": lambda: w.PowerMethod(TABLE),
+    "Quiz": lambda: w.Quiz({"Which?": [(HOSTILE[0], True, HOSTILE[1]), ("No", False, "Because.")]}),
+    "RigidMotion": lambda: w.RigidMotion(POINTS),
+    "SimplexDrift": lambda: w.SimplexDrift(TABLE),
+    "StretchDistance": lambda: w.StretchDistance(TABLE, HOSTILE[:2]),
+    "TruePositions": lambda: w.TruePositions(TABLE, POINTS),
+}

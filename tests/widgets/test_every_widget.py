@@ -1,0 +1,96 @@
+"""What every widget owes every reader, checked on its saved page."""
+
+from functools import cache
+
+import mdswidgets
+import pytest
+from gallery import GALLERY
+from helpers import ROOT
+from pages import overlapping_labels, settle, sideways_scroll
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+every_widget = pytest.mark.parametrize("name", GALLERY)
+
+
+@cache
+def widget(name):
+    return GALLERY[name]()
+
+
+def test_the_gallery_is_complete():
+    assert sorted(GALLERY) == sorted(mdswidgets.__all__)
+
+
+@every_widget
+@pytest.mark.parametrize(("scheme", "width"), [("light", 800), ("dark", 360)])
+def test_accessible_and_safe(show, name, scheme, width):
+    page = show(widget(name), width, color_scheme=scheme)
+    page.add_script_tag(path=AXE)
+    findings = page.evaluate("axe.run('.mds')")["violations"]
+    assert [(f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")] == []
+    assert sideways_scroll(page) == 0
+    assert page.locator("img").count() == 0
+    assert all(overlapping_labels(drawing) == [] for drawing in page.locator(".mds-map").all())
+
+
+@every_widget
+def test_every_button_and_slider_answers_the_keyboard(show, name):
+    page = show(widget(name), reduced_motion="reduce")
+    controls = page.locator("button:enabled:visible:not([aria-pressed=true]), input[type=range]:visible")
+    used = 0
+    for control in controls.element_handles():
+        # These do nothing visible at the start, or save a file.
+        if not control.is_visible() or control.text_content().startswith(("Back", "Download", "Whole map", "Reset")):
+            continue
+        if control.get_attribute("aria-pressed") == "true":
+            continue
+        before = page.locator(".mds").inner_html()
+        control.focus()
+        at_end = control.evaluate("(el) => el.type === 'range' && el.value === el.max")
+        page.keyboard.press("Enter" if control.text_content() else "Home" if at_end else "End")
+        settle(page)
+        assert page.locator(".mds").inner_html() != before, control.text_content()
+        used += 1
+    assert used > 0
+
+
+@every_widget
+def test_touch_and_reduced_motion(show, name):
+    page = show(widget(name), 360, has_touch=True, reduced_motion="reduce")
+    before = page.locator(".mds").inner_html()
+    control = page.locator("button[aria-pressed=false]:enabled:visible, input[type=range]:visible").first
+    control.tap(position={"x": control.bounding_box()["width"] - 9, "y": 15})
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.locator("[data-moving]").count() == 0
+    assert page.locator(".mds").inner_html() != before
+
+
+@every_widget
+def test_text_stands_in_where_scripts_do_not_run(visit, tmp_path, name):
+    widget(name).save_html(tmp_path / "page.html")
+    page = visit((tmp_path / "page.html").as_uri(), java_script_enabled=False)
+    assert len(page.locator(".mds-fallback").inner_text()) > 80
+    assert page.locator("img").count() == 0
+
+
+@every_widget
+def test_a_removed_view_leaves_nothing_behind(show, name):
+    left = show(widget(name)).evaluate(
+        """async () => {
+          const state = JSON.parse(document.querySelector("script[type*=widget-state]").textContent).state.widget.state;
+          const widget = await import(URL.createObjectURL(new Blob([state._esm], { type: "text/javascript" })));
+          const held = new Set();
+          window.ResizeObserver = class extends ResizeObserver {
+            observe(element) { held.add(this); super.observe(element); }
+            disconnect() { held.delete(this); super.disconnect(); }
+          };
+          let listeners = 0;
+          const model = { get: (name) => state[name], on: () => listeners++, off: () => listeners--, send() {} };
+          const el = document.body.appendChild(document.createElement("div"));
+          const remove = widget.default.render({ model, el });
+          const drawn = el.children.length;
+          remove();
+          return [drawn, listeners, held.size, el.children.length];
+        }"""
+    )
+    assert left == [1, 0, 0, 0]

@@ -1,0 +1,35 @@
+from pages import press
+from playwright.sync_api import expect
+
+IMPORTS = "import mdscore, mdswidgets\nfrom mdscore import datasets\n"
+
+
+def test_clicks_reach_python_and_python_reaches_the_picture(lab):
+    notebook = lab(
+        IMPORTS + "w = mdswidgets.ClassicalScaling(datasets.dogs_and_wolves())\nseen = []\n"
+        "w.observe(lambda change: seen.append(change.new), 'constant')\nw",
+        "print(seen, w.n_components, w.embedding.eigenvalues.round(1))",
+        "w.constant = 16.626",
+        "w.data = datasets.uscities()",
+    )
+    widget = notebook.run(0)
+    press(widget, "â = 11", "m = 3")
+    expect(notebook.run(1)).to_contain_text("[11.0] 3 [4958.2 2093.9  662.7]")
+
+    notebook.run(2)
+    expect(widget.locator(".mds-bars")).to_contain_text("5587.6")
+    expect(widget.locator("[aria-pressed=true]")).to_have_text("m = 3")
+
+    widget.get_by_role("spinbutton").fill("0.5")
+    widget.get_by_role("spinbutton").press("Enter")
+    expect(widget.locator(".mds-bars")).to_contain_text("3869.5")
+    expect(widget.locator(".mds-note")).to_be_empty()
+
+    notebook.run(3)
+    expect(widget.locator(".mds-bars")).to_contain_text("9582144.3")
+    expect(widget.get_by_role("button", name="a = 40")).to_be_visible()
+
+    notebook.theme("JupyterLab Dark")
+    expect(widget.locator(".mds")).to_have_css("background-color", "rgb(17, 17, 17)")
+    expect(widget.locator(".mds-negative td").last).to_have_css("color", "rgb(255, 138, 143)")
+    notebook.theme("JupyterLab Light")

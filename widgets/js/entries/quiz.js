@@ -1,0 +1,23 @@
+import { fill, html } from "../dom.js";
+import { buttonGroup, status } from "../views/controls.js";
+import { defineWidget } from "../widget.js";
+
+function question(scope, { text, choices }, number) {
+  const verdict = status();
+  const group = buttonGroup(
+    text,
+    choices.map(({ answer }) => answer),
+    (choice) => scope.set({ answers: scope.get("answers").with(number, choice) }),
+  );
+  scope.watch(["answers"], () => {
+    const picked = scope.get("answers")[number];
+    const choice = choices[picked];
+    group.press((i) => i === picked);
+    const word =
+      choice && html("strong", { class: choice.right ? null : "mds-miss" }, choice.right ? "Right." : "Not quite.");
+    fill(verdict, word, choice && ` ${choice.why}`);
+  });
+  return html("div", { class: "mds-question" }, group.element, verdict);
+}
+
+export default defineWidget((scope, scene) => scene.questions.map((each, number) => question(scope, each, number)));

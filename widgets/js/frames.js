@@ -1,0 +1,94 @@
+// Ties controls to traits, and traits to the frames that Python prepared.
+import { nearest, short } from "./numbers.js";
+import { buttonGroup, numberBox, row, slider, status, transport } from "./views/controls.js";
+import { NEEDS_KERNEL } from "./widget.js";
+
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+function unpack(scene, references) {
+  return Object.fromEntries(Object.entries(references).map(([name, part]) => [name, scene.parts[part]]));
+}
+
+export function anyFrame(scene) {
+  return unpack(scene, Object.values(scene.frames)[0]);
+}
+
+/** The frame for the traits' present values: a prepared one, the one that the kernel made, or none yet. */
+function currentFrame(scope, scene) {
+  const values = scene.stops.map(({ trait }) => scope.get(trait));
+  const key = scene.stops.map((stop, k) => stop.values.findIndex((value) => same(value, values[k]))).join();
+  if (key in scene.frames) return unpack(scene, scene.frames[key]);
+  const extra = scope.get("_extra");
+  return same(extra.values, values) ? extra.frame : null;
+}
+
+function buttons(scope, { label, options }) {
+  const group = buttonGroup(
+    label,
+    options.map(({ name }) => name),
+    (i) => scope.set(options[i].sets),
+  );
+  const holds = (i) => Object.entries(options[i].sets).every(([trait, value]) => same(scope.get(trait), value));
+  return { elements: group.element, refresh: () => group.press(holds) };
+}
+
+/** Buttons that each add a name to a list, or take it out. */
+function switches(scope, { label, trait, names }, _, note) {
+  const isOn = (i) => scope.get(trait).includes(names[i]);
+  const group = buttonGroup(label, names, (pressed) => {
+    const chosen = names.filter((_, i) => isOn(i) !== (i === pressed));
+    if (chosen.length) scope.set({ [trait]: chosen });
+    else note.textContent = "At least one must stay on.";
+  });
+  return { elements: group.element, refresh: () => group.press(isOn) };
+}
+
+function scrubber(scope, { label, trait, suffix = "", play, typed }, scene, note) {
+  const { values } = scene.stops.find((stop) => stop.trait === trait);
+  const closest = (wanted) =>
+    nearest(
+      values.map((value) => [(value - wanted) / (values.at(-1) || 1), 0]),
+      [0, 0],
+      Infinity,
+    );
+  const position = () => closest(scope.get(trait));
+  const moveTo = (i) => scope.set({ [trait]: values[i] });
+  const player = play && transport(scope, values.length - 1, position, moveTo);
+  const control = slider(label, 0, values.length - 1, (i) => {
+    if (player) player.pause();
+    moveTo(i);
+  });
+  const box = typed && numberBox(`${label}, typed`, enter);
+  if (box) control.readout.replaceWith(box);
+
+  function refresh() {
+    control.show(position(), short(scope.get(trait)) + suffix);
+    if (box) box.value = Number(scope.get(trait).toPrecision(8));
+  }
+  function enter(wanted) {
+    let message = "";
+    if (!(wanted >= values[0])) message = `Type a number of at least ${short(values[0])}.`;
+    else if (scope.hasKernel || values.includes(wanted)) scope.set({ [trait]: wanted });
+    else {
+      moveTo(closest(wanted));
+      message = `This is the nearest prepared value; exactly ${short(wanted, 8)} ${NEEDS_KERNEL}`;
+    }
+    refresh();
+    queueMicrotask(() => note.replaceChildren(message)); // after the new frame has cleared the note
+  }
+  return { elements: [player?.element, control.element], refresh };
+}
+
+/** The scene's controls. `show(frame)` is called whenever they, or Python, reach another frame. */
+export function frameControls(scope, scene, show) {
+  const note = status("mds-note");
+  const kinds = { buttons, switches, scrubber };
+  const controls = scene.controls.map((control) => kinds[control.kind](scope, control, scene, note));
+  scope.watch([...scene.stops.map(({ trait }) => trait), "_extra"], () => {
+    const frame = currentFrame(scope, scene);
+    for (const control of controls) control.refresh();
+    note.textContent = frame || scope.hasKernel ? "" : `The picture is unchanged: this setting ${NEEDS_KERNEL}`;
+    if (frame) show(frame);
+  });
+  return [row(controls.map((control) => control.elements)), note];
+}

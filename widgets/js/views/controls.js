@@ -1,0 +1,83 @@
+// Buttons, sliders and menus. Each is a native element, so keyboard and touch come with it.
+import { html } from "../dom.js";
+
+export function button(name, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, name);
+}
+
+export function row(...controls) {
+  return html("div", { class: "mds-controls" }, ...controls);
+}
+
+/** A line that screen readers announce when it changes. */
+export function status(className = "mds-caption") {
+  return html("p", { class: className, role: "status" });
+}
+
+export function buttonGroup(label, names, onPress) {
+  const buttons = names.map((name, i) => button(name, () => onPress(i), { "aria-pressed": false }));
+  return {
+    element: html(
+      "div",
+      { class: "mds-buttons", role: "group", "aria-label": label },
+      html("span", { class: "mds-name", "aria-hidden": true }, label),
+      buttons,
+    ),
+    press(isPressed) {
+      for (const [i, each] of buttons.entries()) each.setAttribute("aria-pressed", isPressed(i));
+    },
+  };
+}
+
+export function slider(label, min, max, onInput) {
+  const input = html("input", { type: "range", min, max, step: 1, "aria-label": label });
+  input.addEventListener("input", () => onInput(input.valueAsNumber));
+  const readout = html("span", { class: "mds-readout", "aria-hidden": true });
+  return {
+    readout,
+    element: html("div", { class: "mds-slider" }, html("span", { class: "mds-name" }, label), input, readout),
+    show(position, text) {
+      input.value = position;
+      input.setAttribute("aria-valuetext", text);
+      readout.textContent = text;
+    },
+  };
+}
+
+export function numberBox(label, onEnter) {
+  const box = html("input", { type: "number", step: "any", "aria-label": label });
+  box.addEventListener("change", () => onEnter(box.valueAsNumber));
+  // JupyterLab cancels the change event that Enter would cause.
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    box.blur();
+    box.focus();
+  });
+  return box;
+}
+
+/** Play and step buttons over positions 0 to `last`. */
+export function transport(scope, last, position, moveTo) {
+  let timer = null;
+  const play = button("Play", () => (timer ? pause() : start()));
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    play.textContent = "Play";
+  }
+  function start() {
+    if (position() >= last) moveTo(0);
+    play.textContent = "Pause";
+    timer = setInterval(
+      () => (position() < last ? moveTo(position() + 1) : pause()),
+      Math.max(120, 8000 / (last + 12)),
+    );
+  }
+  function step(by) {
+    pause();
+    if (position() + by >= 0 && position() + by <= last) moveTo(position() + by);
+  }
+  scope.onEnd(pause);
+  const buttons = [play, button("Back", () => step(-1)), button("Step", () => step(1))];
+  return { element: html("div", { class: "mds-buttons" }, buttons), pause };
+}

@@ -1,0 +1,79 @@
+// Labels that never overlap: each takes the first free place around its point, or is left out.
+import { line, svg } from "../dom.js";
+
+const HEIGHT = 15;
+const DIRECTIONS = [0, 180, 270, 90, 315, 225, 45, 135].map((degrees) => [
+  Math.cos((degrees * Math.PI) / 180),
+  Math.sin((degrees * Math.PI) / 180),
+]);
+
+export function shorten(text, most) {
+  const letters = [...text];
+  return letters.length > most
+    ? `${letters
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
+}
+
+function overlap(a, b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+function boxAt([x, y], [dx, dy], gap, width) {
+  const left = x + dx * gap + ((Math.round(dx) - 1) * width) / 2;
+  const top = y + dy * gap + ((Math.round(dy) - 1) * HEIGHT) / 2;
+  return { left, top, right: left + width, bottom: top + HEIGHT, anchor: [x + dx * gap, y + dy * gap], gap };
+}
+
+export class Labeller {
+  constructor(element) {
+    this.element = element;
+    this.ruler = document.createElement("canvas").getContext("2d");
+    this.widths = new Map();
+    this.lastDirection = new Map();
+  }
+
+  width(text) {
+    if (!this.widths.size) this.ruler.font = `12px ${getComputedStyle(this.element).fontFamily}`;
+    if (!this.widths.has(text)) this.widths.set(text, this.ruler.measureText(text).width + 3);
+    return this.widths.get(text);
+  }
+
+  /** Elements for `requests`, most important first; an `urgent` one may cover points. */
+  draw(requests, obstacles, radius, { width, height }, reserved) {
+    const pad = radius + 1;
+    const points = obstacles.map(([x, y]) => ({ left: x - pad, right: x + pad, top: y - pad, bottom: y + pad }));
+    const taken = [...reserved];
+    const near = radius + 4;
+    const gaps = requests.length > 40 ? [near, near + 12] : [near, near + 12, near + 26, near + 42, near + 60];
+    const fits = (box, others) =>
+      box.left >= 0 &&
+      box.top >= 0 &&
+      box.right <= width &&
+      box.bottom <= height &&
+      !others.some((other) => overlap(box, other));
+
+    return requests.flatMap(({ key, text, position, urgent, className = "" }) => {
+      const size = this.width(text);
+      // Keeping last frame's side stops labels from hopping while the map moves.
+      const sides = [this.lastDirection.get(key) ?? DIRECTIONS[0], ...DIRECTIONS];
+      const places = gaps.flatMap((gap) => sides.map((side) => ({ side, ...boxAt(position, side, gap, size) })));
+      const box =
+        places.find((place) => fits(place, taken) && fits(place, points)) ??
+        (urgent && places.find((place) => fits(place, taken)));
+      if (!box) return [];
+      taken.push(box);
+      this.lastDirection.set(key, box.side);
+      return [
+        box.gap > near && line(position, box.anchor, { class: "mds-leader" }),
+        svg(
+          "text",
+          { class: `mds-label ${className}`, x: box.left + 1.5, y: box.bottom - 3.5, "data-object": key },
+          text,
+        ),
+      ];
+    });
+  }
+}
