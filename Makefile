@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+NOTEBOOKS ?= $(wildcard book/*.ipynb book/reference/*.ipynb)
+PYTHON_READY := .venv/.ready
+NODE_READY := node_modules/.ready
+
+.PHONY: book test lint lab bundles notebooks format pin clean
+.NOTPARALLEL:
+
+book: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
+	@echo "Open file://$(CURDIR)/_build/html/index.html"
+
+test: lint book
+	$(BIN)/python tools/browser.py
+	$(BIN)/pytest --nbval tests mdscore $(NOTEBOOKS)
+
+lint: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+
+lab: $(PYTHON_READY)
+	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=.
+
+bundles: $(NODE_READY)
+	npm run --silent build
+
+notebooks: $(PYTHON_READY)
+	$(BIN)/python tools/refresh_notebooks.py $(NOTEBOOKS)
+
+format: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	npm run --silent format
+
+pin: $(PYTHON_READY)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --extra all --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.txt
+	echo "-e ." >> requirements.txt
+
+clean:
+	rm -rf _build dist
+
+$(PYTHON_READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	touch $@
+
+$(NODE_READY): package-lock.json
+	npm ci --silent
+	touch $@
