@@ -1,17 +1,19 @@
 """Classical (Torgerson) scaling."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Floats, frozen
+from ._arrays import Floats, frozen, largest_cell
 from ._centering import scaled_gram
-from ._dissimilarities import Dissimilarities, as_complete
+from ._dissimilarities import as_complete, missing_pair
 from ._eigensolvers import Eigenpairs, choose_solver, leading_eigenpairs
 from ._embedding import Embedding
 from ._errors import DegenerateWarning, check_dimensions, warn
+from ._labels import Labels
 from ._limits import CLASSICAL, DENSE
 from ._orientation import canonical_axes
 from ._parallel import spans
@@ -68,6 +70,17 @@ class ClassicalEmbedding(Embedding):
             total += np.square(gram).sum()
             missed += np.square(gram - self._axes[rows] @ self._axes.T).sum()
         return float(np.sqrt(missed / total))
+
+    def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
+        """Gower's formula: the least-squares solution of Xx = the new object's inner products."""
+        if np.isnan(rows).any():
+            i, j = largest_cell(np.isnan(rows))
+            raise missing_pair("Placing an object in a classical map", names[i], self.labels[j])
+        unit, centre = self.dissimilarities._unit, self.coordinates.mean(axis=0)
+        products = (self._gram_diagonal - np.square(rows / unit)) / 2
+        products -= products.mean(axis=1, keepdims=True)
+        inverse = np.linalg.pinv((self.coordinates - centre) / (unit * self._zoom), rcond=1e-9)
+        return products @ inverse.T * (unit * self._zoom) + centre
 
     @property
     def _kept(self) -> Floats:
@@ -137,17 +150,18 @@ def classical_mds(d: Any, n_components: int = 2, solver: str = "auto") -> Classi
     solver = choose_solver(solver, len(table), n_components)
     pairs = leading_eigenpairs(table, n_components, solver)
     _warn_if_degenerate(pairs[0], n_components)
-    return from_eigenpairs(table, pairs, n_components, solver)
+    axes = principal_coordinates(pairs, n_components, table.labels)
+    return ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes)
 
 
-def from_eigenpairs(table: Dissimilarities, pairs: Eigenpairs, count: int, solver: str) -> ClassicalEmbedding:
+def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels) -> Floats:
+    """√μ·y for the first `count` pairs, with a zero column where μ is not positive."""
     values, vectors = pairs
     filled = int((values > ZERO * values[0]).sum())
     shown = min(filled, count)
-    axes = np.zeros((len(table), count))
-    directions = canonical_axes(values[:filled], vectors[:, :filled], table.labels)
-    axes[:, :shown] = directions[:, :shown] * np.sqrt(values[:shown])
-    return ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes)
+    axes = np.zeros((len(vectors), count))
+    axes[:, :shown] = canonical_axes(values[:filled], vectors[:, :filled], labels)[:, :shown] * np.sqrt(values[:shown])
+    return axes
 
 
 def _warn_if_degenerate(values: Floats, count: int) -> None:

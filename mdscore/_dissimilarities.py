@@ -71,6 +71,13 @@ class Dissimilarities(Summarized):
         return table
 
     @classmethod
+    def _trusted(cls, values: Floats, labels: Labels) -> Dissimilarities:
+        """Wrap a complete table that is already known to be valid."""
+        table = cls.__new__(cls)
+        table._values, table._labels, table._largest, table._incomplete = values, labels, float(values.max()), False
+        return table
+
+    @classmethod
     def from_features(
         cls, features: Any, metric: Any = "gower", *, labels: Iterable[Hashable] | None = None, **options: Any
     ) -> Dissimilarities:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -9,11 +10,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from ._arrays import Floats, frozen, safe_unit
+from ._arrays import Floats, frozen, pair_objects, safe_unit
 from ._dissimilarities import Dissimilarities
 from ._fit import PairFit, ratio_fit
+from ._judging import fit_variables, neighbors_kept, rotation_matrix
 from ._labels import Labels
 from ._procrustes import align
+from ._projection import new_rows
 from ._summary import Summarized, counted
 from ._tables import rows_by_label
 
@@ -36,6 +39,8 @@ class Embedding(Summarized):
     coordinates: Floats
     dissimilarities: Dissimilarities
     _zoom: float = field(default=1.0)  # how much `aligned_to` has resized the map
+
+    _ordinal: bool = False  # whether only the order of the dissimilarities was fitted
 
     def __post_init__(self) -> None:
         frozen(self.coordinates)
@@ -70,6 +75,29 @@ class Embedding(Summarized):
         totals = squareform(self._pair_fit().squared_misses()).sum(axis=1)
         return frozen(totals / totals.sum() if self.stress > 1e-12 else np.zeros_like(totals))
 
+    def pairs(self) -> pd.DataFrame:
+        """One row per fitted pair, worst first: its objects, dissimilarity, distance, disparity and residual.
+
+        A positive residual means that the pair is drawn too far apart.
+        """
+        import pandas as pd
+
+        fit, labels = self._pair_fit(), pd.Index(self.labels, tupleize_cols=False)
+        order = np.argsort(-fit.squared_misses(), kind="stable")
+        order = order[~np.isnan(fit.disparities[order])]
+        first, second = pair_objects(len(labels), order)
+        distances, disparities = fit.distances[order] * fit.unit, fit.disparities[order] * fit.unit
+        return pd.DataFrame(
+            {
+                "first": labels[first],
+                "second": labels[second],
+                "dissimilarity": self.dissimilarities.values[first, second],
+                "distance": distances,
+                "disparity": disparities,
+                "residual": distances - disparities,
+            }
+        )
+
     def aligned_to(self, target: Any, *, scale: bool = False) -> Self:
         """The same map, shifted, turned and perhaps mirrored to lie closest to `target`.
 
@@ -83,17 +111,73 @@ class Embedding(Summarized):
         if isinstance(target, Embedding):
             target = target.to_frame()
         move = align(self.coordinates, rows_by_label(target, self.labels, "The target"), scale, self.labels)
-        return replace(self, coordinates=move.coordinates, _zoom=self._zoom * move.scale)
+        return self._moved(move.coordinates, move.scale)
+
+    def rotated(self, rotation: Any = "varimax") -> Self:
+        """The same map, turned about its centre.
+
+        Parameters
+        ----------
+        rotation
+            ``"varimax"`` brings the objects as near to the axes as it can, with no row normalisation.
+            A number turns the first two axes anticlockwise by so many degrees. An orthogonal matrix
+            multiplies the coordinates from the right.
+        """
+        centre = self.coordinates.mean(axis=0)
+        centred = self.coordinates - centre
+        return self._moved(centred @ rotation_matrix(rotation, centred) + centre, 1.0)
+
+    def neighborhood_preservation(self, k: int = 5) -> Floats:
+        """For each object, the share of its k nearest on the map that are among its k nearest in the table."""
+        return neighbors_kept(self.dissimilarities.values, self.coordinates, k)
+
+    def fit_variables(self, variables: Any, *, permutations: int = 999, rng: Any = 0) -> pd.DataFrame:
+        """Regress outside variables on the map, as vegan's ``envfit`` does.
+
+        Parameters
+        ----------
+        variables
+            A DataFrame or Series, matched by label. A gap leaves that object out for that variable.
+
+        Returns
+        -------
+        DataFrame
+            Per variable: the unit arrow along which it grows fastest, ``r2``, and the permutation ``p``.
+            A column of categories has no arrow; its ``r2`` is the share of the map's spread between the groups.
+        """
+        return fit_variables(self.coordinates, self.labels, variables, permutations, rng)
+
+    def project(self, new: Any) -> Any:
+        """Place new objects in the map, which does not move.
+
+        Parameters
+        ----------
+        new
+            A row per new object, of its dissimilarities to the map's objects. The columns of a DataFrame
+            are matched by label, and others are ignored. Give them uncorrected: any shift of the fitted
+            table is applied here. Iterative maps allow NaN.
+
+        Returns
+        -------
+        DataFrame or array
+            The new coordinates; a DataFrame if `new` has labels.
+        """
+        rows, names, labelled = new_rows(new, self.dissimilarities)
+        points = self._place(rows, names)
+        return coordinate_frame(points, names) if labelled else points
 
     def to_frame(self) -> pd.DataFrame:
         """The coordinates as a DataFrame, with columns MDS1, MDS2, … and the labels as its index."""
-        import pandas as pd
-
-        columns = [f"MDS{axis + 1}" for axis in range(self.n_components)]
-        return pd.DataFrame(self.coordinates, index=list(self.labels), columns=columns, copy=True)
+        return coordinate_frame(self.coordinates, self.labels)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.coordinates, dtype=dtype, copy=copy)
+
+    def _moved(self, coordinates: Floats, scale: float) -> Self:
+        return replace(self, coordinates=coordinates, _zoom=self._zoom * scale)
+
+    def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
+        raise NotImplementedError
 
     def _scaled_distances(self) -> tuple[Floats, float]:
         unit = safe_unit(np.abs(self.coordinates).max())
@@ -105,3 +189,10 @@ class Embedding(Summarized):
 
     def _title(self, method: str) -> str:
         return f"{method} of {len(self.coordinates):,} objects in {counted(self.n_components, 'dimension')}"
+
+
+def coordinate_frame(points: Floats, names: Sequence[Hashable]) -> pd.DataFrame:
+    import pandas as pd
+
+    columns = [f"MDS{axis + 1}" for axis in range(points.shape[1])]
+    return pd.DataFrame(points, index=list(names), columns=columns, copy=True)

@@ -24,5 +24,7 @@ class Limit:
 
 TABLE = Limit("A table of dissimilarities in memory", 30_000, 8)
 CLASSICAL = Limit("Classical scaling in memory", 30_000, 16)
+METRIC = Limit("Metric scaling", 30_000, 16)
+TRANSFORMED = Limit("Scaling with weights or a fitted transform", 12_000, 90)
 DENSE = Limit("A full decomposition", 15_000, 40)
 TRIANGLE = Limit("The triangle constant, whose time grows as n³,", 10_000, 16)

@@ -1,0 +1,35 @@
+"""A progress bar that stays out of sight on short runs."""
+
+from time import monotonic
+from typing import Any, Self
+
+_PATIENCE_SECONDS = 2.0
+
+
+class Progress:
+    """`show` is True for always, False for never, and None for once the run has proved long."""
+
+    def __init__(self, title: str, total: int, unit: str, show: bool | None) -> None:
+        self._options = {"desc": title, "total": total, "unit": unit, "leave": False, "miniters": 0}
+        self._due = monotonic() + {True: 0.0, None: _PATIENCE_SECONDS, False: float("inf")}[show]
+        self._bar: Any = None
+        self._done = 0
+
+    def update(self, steps: int = 1, stress: float | None = None) -> None:
+        self._done += steps
+        if monotonic() < self._due:
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(**self._options)
+        if stress is not None:
+            self._bar.set_postfix_str(f"stress {stress:.6f}", refresh=False)
+        self._bar.update(self._done - self._bar.n)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

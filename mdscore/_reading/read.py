@@ -1,0 +1,82 @@
+"""`read_matrix`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._errors import InputError, check_choice
+from .._tables import check_enough
+from .cells import WHITESPACE, grids
+from .layout import Hints, find_table
+from .rows import read_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read_matrix(
+    source: str | os.PathLike[str] | IO[Any],
+    *,
+    sep: str | None = None,
+    decimal: str | None = None,
+    labels: bool | None = None,
+    diagonal: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a table of dissimilarities or similarities from CSV, tab-separated text, PHYLIP or Excel.
+
+    The table may be square or a triangle, with or without labels and a diagonal, and may have a
+    title above it and notes below. Labels stay text, so ``007`` and ``NA`` survive. Among the values,
+    a blank, ``NA`` or a dash is missing: it takes its mirror's value, or else is NaN. A diagonal that is
+    not given is 0. No option is needed unless the file is ambiguous, and then the error names it.
+
+    Parameters
+    ----------
+    source
+        A path or an open file.
+    sep
+        The character between cells; ``" "`` stands for any run of spaces.
+    decimal
+        The decimal mark, ``"."`` or ``","``. The other may group thousands.
+    labels
+        Whether numbers in the first row or column are labels.
+    diagonal
+        Whether a triangle includes its diagonal.
+    sheet
+        The name or position of a sheet.
+    encoding
+        The text encoding, if it is guessed wrongly.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> mdscore.read_matrix(StringIO("Oslo\\nBergen;3,5\\nBodø;8;7,5"))
+            Oslo  Bergen  Bodø
+    Oslo     0.0     3.5   8.0
+    Bergen   3.5     0.0   7.5
+    Bodø     8.0     7.5   0.0
+    """
+    import pandas as pd
+
+    check_choice("decimal", decimal, [None, ".", ","])
+    raw = Path(source).expanduser().read_bytes() if isinstance(source, str | os.PathLike) else source.read()
+    if isinstance(raw, str):
+        raw, encoding = raw.encode(), "utf-8"
+    failures = []
+    for grid in grids(raw, sep, encoding, sheet):
+        try:
+            values, names = find_table(read_rows(grid, decimal), Hints(labels, diagonal, grid.separator == WHITESPACE))
+        except InputError as failure:
+            failures.append(failure)
+            continue
+        check_enough(len(values))
+        np.copyto(values, values.T.copy(), where=np.isnan(values))
+        np.fill_diagonal(values, np.where(np.isnan(values.diagonal()), 0, values.diagonal()))
+        index = None if names is None else pd.Index(names)
+        return pd.DataFrame(values, index=index, columns=index, copy=False)
+    raise failures[0]

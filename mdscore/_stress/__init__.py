@@ -1,0 +1,1 @@
+"""The engine behind every method that minimises stress."""

@@ -1,0 +1,134 @@
+"""One descent from one start, by L-BFGS or by majorization."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import sqrt
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.optimize import minimize
+
+from .._arrays import Floats
+from .loss import Loss
+from .settings import Settings
+
+EXACT = 2e-8  # stress below this is round-off
+
+SETTLED = "the stress stopped falling"
+PERFECT = "the fit is exact"
+OUT_OF_STEPS = "it reached max_iter"
+
+
+@dataclass
+class Run:
+    """A descent so far: where it stands, and the stress after each step."""
+
+    points: Floats
+    history: list[float] = field(default_factory=list)
+    iterates: list[Floats] = field(default_factory=list)
+    stopped: str = ""
+
+    @property
+    def stress(self) -> float:
+        return self.history[-1]
+
+
+@dataclass
+class Descender:
+    """Carries runs downhill on one loss."""
+
+    loss: Loss
+    settings: Settings
+    on_step: Callable[[float], None]
+
+    def __post_init__(self) -> None:
+        problem = self.loss.problem
+        self._solve_laplacian: Callable[[Floats], Floats] = lambda gradient: gradient / len(problem)
+        if self.settings.algorithm == "majorization" and problem.weights is not None:
+            factor = cho_factor(
+                np.diag(problem.row_weights) - problem.weights + problem.row_weights.mean() / len(problem)
+            )
+            self._solve_laplacian = lambda gradient: cho_solve(factor, gradient)
+
+    def begin(self, start: Floats) -> Run:
+        """A run standing at `start`, with any duplicates brought together."""
+        twins = self.loss.problem.twins
+        return Run(start if twins is None else start[twins])
+
+    def advance(self, run: Run, tol: float) -> Run:
+        """Go on until a step lowers the squared stress by less than the share `tol`."""
+        run.stopped = OUT_OF_STEPS if len(run.history) > self.settings.max_iter else ""
+        if not run.stopped:
+            (self._majorize if self.settings.algorithm == "majorization" else self._lbfgs)(run, tol)
+        return run
+
+    def _evaluate(self, points: Floats) -> tuple[float, Floats]:
+        loss, gradient = self.loss(points)
+        twins = self.loss.problem.twins
+        if twins is not None:  # duplicates move as one
+            shared = np.zeros(gradient.shape)
+            np.add.at(shared, twins, gradient)
+            gradient = shared[twins] / np.bincount(twins)[twins, None]
+        return loss, gradient
+
+    def _record(self, run: Run, points: Floats, loss: float, gradient: Floats) -> None:
+        total, size = self.loss.problem.total, 1.0
+        if self.loss.space.scales_freely:
+            # Euler's identity gives Σw(δ − d̂)δ, and from it the best size and the stress at that size.
+            excess = float(np.vdot(points, gradient)) / 2
+            squares = total - loss + 2 * excess
+            loss, size = loss - excess * excess / squares, 1 - excess / squares
+        run.points = points * size
+        run.history.append(sqrt(max(loss, 0) / total))
+        if self.settings.keep_iterates:
+            run.iterates.append(run.points)
+        self.on_step(run.stress)
+
+    def _should_stop(self, run: Run, tol: float, patience: int) -> bool:
+        history = run.history
+        if run.stress < EXACT:
+            run.stopped = PERFECT
+        elif len(history) > patience and abs(history[-1 - patience] ** 2 - run.stress**2) <= tol * run.stress**2:
+            run.stopped = SETTLED
+        elif len(history) > self.settings.max_iter:
+            run.stopped = OUT_OF_STEPS
+        return bool(run.stopped)
+
+    def _majorize(self, run: Run, tol: float) -> None:
+        points, resumed = run.points, bool(run.history)
+        while True:
+            loss, gradient = self._evaluate(points)
+            if not resumed:
+                self._record(run, points, loss, gradient)
+                if self._should_stop(run, tol, patience=1):
+                    return
+            # The Guttman transform, V⁺B(X)X, written as a step along the gradient.
+            points, resumed = points - self._solve_laplacian(gradient) / 2, False
+
+    def _lbfgs(self, run: Run, tol: float) -> None:
+        problem, shape = self.loss.problem, run.points.shape
+        # In these units every object's curvature is alike, and L-BFGS's first step, of length 1, is modest.
+        weights = problem.row_weights if problem.twins is None else problem.row_weights[problem.twins]
+        units = np.sqrt(np.square(run.points - run.points.mean(axis=0)).sum() * weights.mean() / weights)[:, None] / 20
+        latest: list[tuple[Floats, float, Floats]] = []
+
+        def objective(flat: Floats) -> tuple[float, Floats]:
+            points = flat.reshape(shape) * units
+            loss, gradient = self._evaluate(points)
+            latest[:] = [(points, loss, gradient)]
+            if not run.history:
+                self._record(run, *latest[0])
+                if run.stress < EXACT:
+                    return 0.0, np.zeros(flat.shape)
+            return loss / problem.total, (gradient * units).ravel() / problem.total
+
+        def after_step(intermediate_result: object) -> None:
+            self._record(run, *latest[0])
+            if self._should_stop(run, tol, patience=2):
+                raise StopIteration
+
+        options = {"maxiter": self.settings.max_iter + 1, "maxfun": 50 * self.settings.max_iter, "ftol": 0, "gtol": 0}
+        minimize(
+            objective, (run.points / units).ravel(), jac=True, method="L-BFGS-B", callback=after_step, options=options
+        )
+        run.stopped = run.stopped or (PERFECT if run.stress < EXACT else SETTLED)

@@ -1,0 +1,59 @@
+"""Where descents begin."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
+
+from .._arrays import Floats
+from .._classical import principal_coordinates
+from .._dissimilarities import Dissimilarities
+from .._eigensolvers import choose_solver, leading_eigenpairs
+from .._embedding import Embedding
+from .._errors import InputError
+from .._tables import rows_by_label
+from .problem import Problem
+
+_PIVOTS = 40
+
+
+def completed(problem: Problem) -> Dissimilarities:
+    """The targets, with each pair that takes no part filled in by a shortest route through the others."""
+    if problem.weights is None or np.count_nonzero(problem.weights) == len(problem) * (len(problem) - 1):
+        return Dissimilarities._trusted(problem.targets, problem.labels)
+    known = problem.weights > 0
+    np.fill_diagonal(known, True)
+    lengths = np.where(known, problem.targets, np.inf)
+    routes = lengths.copy()
+    if len(problem) > 10 * _PIVOTS:  # a start needs no exact routes, and these cost n³
+        for pivot in np.argsort(problem.ranks)[np.linspace(0, len(problem) - 1, _PIVOTS, dtype=int)]:
+            np.minimum(routes, routes[pivot, :, None] + routes[pivot], out=routes)
+    if np.isinf(routes).any():
+        routes = shortest_path(csgraph_from_dense(lengths, null_value=np.inf), directed=False)
+    return Dissimilarities._trusted(np.where(known, lengths, routes), problem.labels)
+
+
+def classical_start(problem: Problem, dimension: int, rng: np.random.Generator) -> Floats:
+    """The classical map. An empty axis gets a little noise, since no descent can leave exactly zero."""
+    table, count = completed(problem), min(dimension, len(problem) - 1)
+    pairs = leading_eigenpairs(table, count, choose_solver("auto", len(table), count))
+    start = np.zeros((len(table), dimension))
+    start[:, :count] = principal_coordinates(pairs, count, table.labels) * table._unit
+    empty = ~start.any(axis=0)
+    if empty.any():
+        start[:, empty] = 1e-4 * random_start(problem, int(empty.sum()), rng)
+    return start
+
+
+def random_start(problem: Problem, dimension: int, rng: np.random.Generator) -> Floats:
+    return rng.standard_normal((len(problem), dimension))[problem.ranks] * (problem.typical / np.sqrt(2 * dimension))
+
+
+def given_start(init: Any, problem: Problem, columns: int) -> Floats:
+    """The user's own start, checked, in the problem's units."""
+    start = rows_by_label(init.to_frame() if isinstance(init, Embedding) else init, problem.labels, "init")
+    if start.shape[1] != columns:
+        raise InputError(f"init has {start.shape[1]} columns, but the map needs {columns}.")
+    if not np.ptp(start, axis=0).any():
+        raise InputError("All points of init coincide, so there is no direction to move them in.")
+    return start / problem.unit

@@ -1,0 +1,219 @@
+"""Figures for papers. Each function draws on `ax`, or on a new figure, and returns the axes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import textalloc
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.ticker import MaxNLocator
+
+from ._arrays import Floats
+from ._classical import ClassicalEmbedding
+from ._embedding import Embedding
+from ._errors import InputError, check_count
+from ._labels import positions_of
+from ._shepard import transform_line
+from ._tables import column_by_label
+
+__all__ = ["map", "shepard", "spectrum", "stress_by_dimension"]
+
+# Okabe and Ito's colours, which stay distinct under colour blindness.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666"]
+_MARKERS = "o^sDvPX*<"
+_MOST_LABELLED, _MOST_DOTS = 80, 50_000
+
+
+def map(
+    fit: Embedding,
+    color: Any = None,
+    *,
+    labels: bool | Iterable[Hashable] | None = None,
+    arrows: pd.DataFrame | None = None,
+    links: Iterable[tuple[Hashable, Hashable]] = (),
+    axes: tuple[int, int] = (1, 2),
+    ax: Axes | None = None,
+) -> Axes:
+    """The map at equal aspect. A label that finds no free place is left out.
+
+    Parameters
+    ----------
+    color
+        A group or a number per object: a Series or dict matched by label, or a list in order.
+    labels
+        True, False, or the objects to label. By default all, up to 80 objects.
+    arrows
+        The result of `Embedding.fit_variables`. An arrow's length is proportional to √r².
+    links
+        Pairs of labels to join by a line.
+    axes
+        The two axes to draw, counted from 1.
+
+    Examples
+    --------
+    >>> mdscore.plot.map(mdscore.classical_mds(mdscore.datasets.eurodist())).get_xlabel()
+    'MDS1 (63.7% of the trace)'
+    """
+    for axis in axes:
+        check_count("Each of axes", axis, 1, max(2, fit.n_components))
+    columns, ax = [axis - 1 for axis in axes], _axes(ax, (6, 4.8))
+    points = np.pad(fit.coordinates, ((0, 0), (0, 1)))[:, columns]
+    _draw_points(ax, points, None if color is None else column_by_label(color, fit.labels, "color"))
+    ends = positions_of([end for link in links for end in link], fit.labels, "The map").reshape(-1, 2)
+    ax.add_collection(LineCollection(list(points[ends]), colors="0.6", linewidths=0.8, zorder=1))
+    tips, names = _draw_arrows(ax, points, arrows, axes)
+    ax.set(xlabel=_axis_name(fit, axes[0]), ylabel=_axis_name(fit, axes[1]))
+    everything = np.vstack([points, tips])
+    low, high = everything.min(axis=0), everything.max(axis=0)
+    margin = 0.13 * (high - low).max()
+    ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin), aspect="equal")
+    if labels is None or isinstance(labels, bool):
+        labels = fit.labels if labels or (labels is None and len(points) <= _MOST_LABELLED) else []
+    named = positions_of(list(labels), fit.labels, "The map")
+    _draw_labels(ax, np.vstack([tips, points[named]]), names + [fit.labels[i] for i in named], len(names), everything)
+    return ax
+
+
+def spectrum(fit: ClassicalEmbedding, *, ax: Axes | None = None) -> Axes:
+    """All the eigenvalues of a classical map as shares of the trace: kept, left out and negative."""
+    if not isinstance(fit, ClassicalEmbedding):
+        raise InputError("Only a classical map has a spectrum. For this one, plot stress_by_dimension.")
+    ax, shares = _axes(ax), 100 * fit.spectrum_share
+    ranks = np.arange(1, len(shares) + 1)
+    kept = (ranks <= fit.n_components) & (shares > 0)
+    kinds = [
+        ("kept", kept, _COLOURS[0]),
+        ("left out", ~kept & (shares > 0), "0.65"),
+        ("negative", shares < 0, _COLOURS[1]),
+    ]
+    for name, chosen, colour in kinds:
+        if chosen.any():
+            ax.vlines(
+                ranks[chosen], 0, shares[chosen], colour, linewidth=np.clip(200 / len(ranks), 1.5, 14), label=name
+            )
+    ax.axhline(0, color="0.3", linewidth=0.8)
+    ax.set(xlabel="Eigenvalue", ylabel="Share of the trace (%)")
+    return _finish(ax, whole_numbers=True)
+
+
+def shepard(fit: Embedding, *, ax: Axes | None = None) -> Axes:
+    """Map distance against dissimilarity, with the fitted transform. Past 50,000 pairs the dots are a sample."""
+    ax, pair_fit = _axes(ax), fit._pair_fit()
+    used = np.flatnonzero(~np.isnan(pair_fit.disparities))
+    if len(used) > _MOST_DOTS:
+        used = np.random.default_rng(0).choice(used, _MOST_DOTS, replace=False)
+    d, many = fit.dissimilarities.condensed()[used], len(used) > 2000
+    style: dict[str, Any] = {
+        "s": 3 if many else 12,
+        "alpha": 0.2 if many else 0.55,
+        "linewidths": 0,
+        "rasterized": many,
+    }
+    ax.scatter(d, pair_fit.distances[used] * pair_fit.unit, color=_COLOURS[0], **style)
+    line = transform_line(d, pair_fit.disparities[used] * pair_fit.unit, steps=fit._ordinal)
+    ax.plot(*line, color=_COLOURS[1], label=f"fit, stress {fit.stress:.3f}")
+    ax.set(xlabel="Dissimilarity", ylabel="Map distance")
+    return _finish(ax)
+
+
+def stress_by_dimension(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """The result of `mdscore.stress_by_dimension`: the data's curve beside the band of the shuffles."""
+    ax = _axes(ax)
+    ax.fill_between(table.index, table["shuffled_low"], table["shuffled_high"], color="0.5", alpha=0.25, linewidth=0)
+    ax.plot(table.index, table["shuffled"], "s--", color="0.45", label="shuffled")
+    ax.plot(table.index, table["stress"], "o-", color=_COLOURS[0], label="data")
+    ax.set(xlabel="Dimensions", ylabel="Stress-1", ylim=(0, None))
+    return _finish(ax, whole_numbers=True)
+
+
+def _axes(ax: Axes | None, size: tuple[float, float] = (4.8, 3.4)) -> Axes:
+    return ax or plt.subplots(figsize=size, layout="constrained")[1]
+
+
+def _finish(ax: Axes, whole_numbers: bool = False) -> Axes:
+    if whole_numbers:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.legend(frameon=False)
+    return ax
+
+
+def _plain(text: object) -> str:
+    """Text that matplotlib will not read as a formula."""
+    return "" if text is None else str(text).replace("$", r"\$")
+
+
+def _axis_name(fit: Embedding, axis: int) -> str:
+    if isinstance(fit, ClassicalEmbedding) and axis <= fit.n_components:
+        # Measured on the coordinates, so that it stays true after a rotation.
+        spread = (fit.coordinates / np.abs(fit.coordinates).max()).var(axis=0)
+        return f"MDS{axis} ({fit.trace_share.sum() * spread[axis - 1] / spread.sum():.1%} of the trace)"
+    return f"MDS{axis}"
+
+
+def _draw_points(ax: Axes, points: Floats, values: pd.Series | None) -> None:
+    style: dict[str, Any] = {"s": np.clip(4000 / len(points), 4, 36), "linewidths": 0, "zorder": 2}
+    if values is None:
+        ax.scatter(points[:, 0], points[:, 1], color=_COLOURS[0], **style)
+        return
+    absent, handles, names = values.isna().to_numpy(), [], []
+    if values.dtype.kind in "iuf":
+        dots = ax.scatter(
+            points[~absent, 0], points[~absent, 1], c=values[~absent].to_numpy(dtype=float), cmap="viridis", **style
+        )
+        ax.figure.colorbar(dots, ax=ax, label=_plain(values.name), shrink=0.8)
+    else:
+        codes, levels = pd.factorize(values, sort=isinstance(values.dtype, pd.CategoricalDtype))
+        for code, level in enumerate(levels):
+            look: dict[str, Any] = {"color": _COLOURS[code % len(_COLOURS)], "marker": _MARKERS[code % len(_MARKERS)]}
+            handles.append(ax.scatter(points[codes == code, 0], points[codes == code, 1], **look, **style))
+            names.append(_plain(level))
+    if absent.any():
+        handles.append(
+            ax.scatter(points[absent, 0], points[absent, 1], color="0.6", marker="x", s=style["s"], linewidths=1)
+        )
+        names.append("no value")
+    if handles:
+        ax.legend(handles, names, title=_plain(values.name), frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _draw_arrows(
+    ax: Axes, points: Floats, arrows: pd.DataFrame | None, axes: tuple[int, int]
+) -> tuple[Floats, list[Any]]:
+    if arrows is None:
+        return np.empty((0, 2)), []
+    arrows, centre = arrows.dropna(), points.mean(axis=0)
+    directions = arrows.reindex(columns=[f"MDS{axis}" for axis in axes], fill_value=0).to_numpy()
+    tips = centre + directions * np.sqrt(arrows[["r2"]].to_numpy()) * np.abs(points - centre).max()
+    for tip in tips:
+        ax.annotate(
+            "", tip, tuple(centre), arrowprops={"arrowstyle": "-|>", "color": "0.35", "shrinkA": 0, "shrinkB": 0}
+        )
+    return tips, list(arrows.index)
+
+
+def _draw_labels(ax: Axes, anchors: Floats, names: list[Any], bold: int, obstacles: Floats) -> None:
+    if not names:
+        return
+    ax.figure.figure.draw_without_rendering()  # labels are placed in pixels, so the layout must be final
+    textalloc.allocate(
+        ax,
+        anchors[:, 0],
+        anchors[:, 1],
+        [_plain(name) for name in names],
+        x_scatter=obstacles[:, 0],
+        y_scatter=obstacles[:, 1],
+        textsize=8,
+        fontweight=["bold"] * bold + ["normal"] * (len(names) - bold),
+        textcolor=plt.rcParams["text.color"],
+        linecolor="0.7",
+        linewidth=0.5,
+        max_distance=0.15,
+        nbr_candidates=400,
+        draw_all=False,
+    )

@@ -1,0 +1,5 @@
+"""Spaces to scale into."""
+
+from ._space import Space
+
+__all__ = ["Space"]

@@ -1,0 +1,42 @@
+"""What the engine needs to know about a space."""
+
+import numpy as np
+
+from .._arrays import Floats
+
+
+class Space:
+    """A space to scale into. For one of your own, subclass this, set `dimension` and write `distances`.
+
+    Attributes
+    ----------
+    dimension
+        How many unconstrained numbers describe a point.
+    scales_freely
+        Whether multiplying all the points by c multiplies all their distances by c.
+    cost
+        Roughly how many times slower than flat space it is. The default number of starts is divided by this.
+    """
+
+    dimension: int
+    scales_freely: bool = False
+    cost: float = 1.0
+
+    def distances(self, a: Floats, b: Floats) -> Floats:
+        """The distance from each row of `a` to each row of `b`."""
+        raise NotImplementedError(f"{type(self).__name__} must define distances(a, b).")
+
+    def gradients(self, a: Floats, b: Floats, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+        """The gradients of Σ slopes·distances by `a` and by `b`; `slopes` may be overwritten.
+
+        This version takes central differences. Write your own for speed.
+        """
+        by_a, by_b = np.empty_like(a), np.empty_like(b)
+        step = 1e-6 * (max(np.abs(a).max(), np.abs(b).max()) or 1.0)
+        for axis, nudge in enumerate(step * np.eye(a.shape[1])):
+            by_a[:, axis] = (slopes * (self.distances(a + nudge, b) - self.distances(a - nudge, b))).sum(axis=1)
+            by_b[:, axis] = (slopes * (self.distances(a, b + nudge) - self.distances(a, b - nudge))).sum(axis=0)
+        return by_a / (2 * step), by_b / (2 * step)
+
+    def __repr__(self) -> str:
+        return type(self).__name__
