@@ -15,6 +15,12 @@ GROUPS = np.resize(HOSTILE[:3], len(HOSTILE))
 GALLERY = {
     "ClassicalScaling": lambda: w.ClassicalScaling(TABLE, GROUPS),
     "DoubleCentering": lambda: w.DoubleCentering(TABLE),
+    "Descent": lambda: w.Descent(TABLE, groups=GROUPS),
+    "DragStress": lambda: w.DragStress(TABLE, GROUPS),
+    "GowerColumns": lambda: w.GowerColumns(POINTS.assign(**{HOSTILE[0]: GROUPS})),
+    "LocalMinima": lambda: w.LocalMinima(TABLE, n_starts=20),
+    "ShepardDiagram": lambda: w.ShepardDiagram(TABLE, GROUPS),
+    "Explorer": lambda: w.Explorer(TABLE, POINTS.assign(**{HOSTILE[1]: GROUPS}), color=HOSTILE[1]),
     "LinkMap": lambda: w.LinkMap(mdscore.classical_mds(TABLE), TABLE.values, GROUPS),
     "PowerMethod": lambda: w.PowerMethod(TABLE),
     "Quiz": lambda: w.Quiz({"Which?": [(HOSTILE[0], True, HOSTILE[1]), ("No", False, "Because.")]}),

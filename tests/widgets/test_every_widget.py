@@ -1,5 +1,6 @@
 """What every widget owes every reader, checked on its saved page."""
 
+import re
 from functools import cache
 
 import mdswidgets
@@ -36,13 +37,13 @@ def test_accessible_and_safe(show, name, scheme, width):
 @every_widget
 def test_every_button_and_slider_answers_the_keyboard(show, name):
     page = show(widget(name), reduced_motion="reduce")
-    controls = page.locator("button:enabled:visible:not([aria-pressed=true]), input[type=range]:visible")
+    controls = page.locator("button:enabled:visible, input[type=range]:visible")
     used = 0
     for control in controls.element_handles():
         # These do nothing visible at the start, or save a file.
         if not control.is_visible() or control.text_content().startswith(("Back", "Download", "Whole map", "Reset")):
             continue
-        if control.get_attribute("aria-pressed") == "true":
+        if control.get_attribute("aria-pressed") == "true" and (name != "GowerColumns" or used):
             continue
         before = page.locator(".mds").inner_html()
         control.focus()
@@ -58,7 +59,8 @@ def test_every_button_and_slider_answers_the_keyboard(show, name):
 def test_touch_and_reduced_motion(show, name):
     page = show(widget(name), 360, has_touch=True, reduced_motion="reduce")
     before = page.locator(".mds").inner_html()
-    control = page.locator("button[aria-pressed=false]:enabled:visible, input[type=range]:visible").first
+    control = page.locator("button[aria-pressed=false]:enabled:visible, input[type=range]:visible")
+    control = control.first if control.count() else page.get_by_role("button", name=re.compile("Zoom in|Swap|^0$"))
     control.tap(position={"x": control.bounding_box()["width"] - 9, "y": 15})
     page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.locator("[data-moving]").count() == 0

@@ -1,4 +1,5 @@
-from pages import press
+import numpy as np
+from pages import marks, on_page, press, settle
 from playwright.sync_api import expect
 
 IMPORTS = "import mdscore, mdswidgets\nfrom mdscore import datasets\n"
@@ -33,3 +34,16 @@ def test_clicks_reach_python_and_python_reaches_the_picture(lab):
     expect(widget.locator(".mds")).to_have_css("background-color", "rgb(17, 17, 17)")
     expect(widget.locator(".mds-negative td").last).to_have_css("color", "rgb(255, 138, 143)")
     notebook.theme("JupyterLab Light")
+
+
+def test_a_dragged_point_descends_again_when_let_go(lab):
+    widget = lab(IMPORTS + "mdswidgets.DragStress(datasets.eurodist())").run(0)
+    expect(widget.locator(".mds-note")).to_contain_text("the descent starts again")
+    settle(widget.page)
+    mouse, athens = widget.page.mouse, marks(widget)[0]
+    mouse.move(*on_page(widget, athens))
+    mouse.down()
+    mouse.move(*on_page(widget, athens + np.array([-60, -60])), steps=3)
+    expect(widget.locator(".mds-caption")).not_to_contain_text("Stress 0.0722")
+    mouse.up()
+    expect(widget.locator(".mds-caption")).to_contain_text("Stress 0.0722")

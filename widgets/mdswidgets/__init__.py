@@ -1,22 +1,34 @@
 """Live figures for multidimensional scaling. They work in Jupyter and, with no kernel, as plain HTML."""
 
 from ._classical_scaling import ClassicalScaling
+from ._descent import Descent
 from ._double_centering import DoubleCentering
+from ._drag_stress import DragStress
+from ._explorer import Explorer
+from ._gower_columns import GowerColumns
 from ._link_map import LinkMap
+from ._local_minima import LocalMinima
 from ._power_method import PowerMethod
 from ._quiz import Quiz
 from ._rigid_motion import RigidMotion
+from ._shepard_diagram import ShepardDiagram
 from ._simplex_drift import SimplexDrift
 from ._stretch_distance import StretchDistance
 from ._true_positions import TruePositions
 
 __all__ = [
     "ClassicalScaling",
+    "Descent",
     "DoubleCentering",
+    "DragStress",
+    "Explorer",
+    "GowerColumns",
     "LinkMap",
+    "LocalMinima",
     "PowerMethod",
     "Quiz",
     "RigidMotion",
+    "ShepardDiagram",
     "SimplexDrift",
     "StretchDistance",
     "TruePositions",

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from mdscore import ClassicalEmbedding, procrustes
-from mdscore._arrays import Floats
+from mdscore import ClassicalEmbedding, Embedding, procrustes
+from mdscore._arrays import Floats, pair_objects
+from mdscore._shepard import transform_line
 from mdscore._tables import column_by_label
 
 from ._text import decimals_for, fixed, mu, percent, short
 
 _MOST_GROUPS = 24
+_MOST_PAIRS = 2500
 
 
 def compact(values: Any, digits: int = 5) -> Any:
@@ -101,3 +103,31 @@ def matrix(title: str, values: Floats, rows: Sequence[Any], columns: Sequence[An
 def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> dict[str, Any]:
     """One line of a chart."""
     return {"name": name, "x": compact(x), "y": [float(f"{value:.5g}") for value in y], "dots": dots}
+
+
+def shepard_diagram(fit: Embedding) -> dict[str, Any]:
+    """Pairs, worst first, and the fitted transform. Of a large table: the worst pairs and an even sample."""
+    pair_fit, values = fit._pair_fit(), fit.dissimilarities.values
+    misses, used = pair_fit.squared_misses(), np.flatnonzero(~np.isnan(pair_fit.disparities))
+    chosen = used
+    if len(used) > _MOST_PAIRS:
+        worst = used[np.argpartition(-misses[used], 20)[:20]]
+        chosen = np.union1d(worst, np.random.default_rng(0).choice(used, _MOST_PAIRS - 20, replace=False))
+    chosen = chosen[np.argsort(-misses[chosen], kind="stable")]
+    first, second = pair_objects(len(values), chosen)
+    d, disparities = values[first, second], pair_fit.disparities[chosen] * pair_fit.unit
+    x, y = transform_line(d, disparities, steps=fit._ordinal)
+    sample = f" ({len(chosen):,} of {len(used):,} pairs)" if len(chosen) < len(used) else ""
+    chart = {
+        "xLabel": f"dissimilarity{sample}",
+        "yLabel": "map distance",
+        "zero": True,
+        "cloud": {"x": compact(d), "y": compact(pair_fit.distances[chosen] * pair_fit.unit, 4)},
+        "lines": [{"name": "fitted transform", "x": compact(x), "y": compact(y, 4)}],
+    }
+    return {"first": first.tolist(), "second": second.tolist(), "disparities": compact(disparities, 4), "chart": chart}
+
+
+def plane(coordinates: Floats) -> Floats:
+    """The first two axes; a map on one axis gets a second of zeros."""
+    return np.pad(coordinates[:, :2], ((0, 0), (0, max(0, 2 - coordinates.shape[1]))))

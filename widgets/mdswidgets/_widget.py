@@ -77,7 +77,7 @@ class DataWidget(Widget):
             raise
         with self.hold_sync(), self.hold_trait_notifications():
             for name, value in {"_scene": scene, **traits}.items():
-                setattr(self, name, value)
+                self.set_trait(name, value)
 
     def _accept(self, data: Any) -> Any:
         table = data if isinstance(data, Dissimilarities) else Dissimilarities(data)

@@ -81,3 +81,25 @@ export function transport(scope, last, position, moveTo) {
   const buttons = [play, button("Back", () => step(-1)), button("Step", () => step(1))];
   return { element: html("div", { class: "mds-buttons" }, buttons), pause };
 }
+
+export function field(label, control) {
+  return html("label", { class: "mds-field" }, html("span", { class: "mds-name" }, label), control);
+}
+
+/** A menu of {name, value, disabled}. */
+export function menu(label, onChoose) {
+  let values = [];
+  const select = html("select", { "aria-label": label, onchange: () => onChoose(values[select.selectedIndex]) });
+  const element = field(label, select);
+  return {
+    element,
+    show(options, chosen) {
+      values = options.map(({ value }) => value);
+      select.replaceChildren(
+        ...options.map(({ name, disabled }) => html("option", { disabled: disabled ? "" : null }, name)),
+      );
+      select.selectedIndex = values.findIndex((value) => JSON.stringify(value) === JSON.stringify(chosen));
+      element.hidden = options.length < 2;
+    },
+  };
+}

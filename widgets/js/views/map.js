@@ -24,6 +24,7 @@ export class MapView extends Surface {
       margin: 34,
       pointed: null,
       emphasized: [],
+      compared: [],
       screen: [],
     });
     this.labeller = new Labeller(this.svg);
@@ -52,6 +53,11 @@ export class MapView extends Surface {
     this.pointed = object;
     for (const listener of this.pointListeners) listener(object);
     this.repaint();
+  }
+
+  /** The nearest position that lies within the drawing. */
+  inside([x, y]) {
+    return [clamp(x, 6, this.width - 6), clamp(y, 6, this.height - 6)];
   }
 
   /** Ring these objects and give their labels first place. */
@@ -96,7 +102,7 @@ export class MapView extends Surface {
       position[0] >= 0 && position[0] <= this.width && position[1] >= 0 && position[1] <= this.height;
     const visible = [...this.screen.keys()].filter((i) => inside(this.screen[i]) && !this.screen[i].hidden);
     const radius = markRadius(visible.length);
-    const ringed = [...new Set([this.pointed, ...this.emphasized])].filter(
+    const ringed = [...new Set([this.pointed, ...this.compared, ...this.emphasized])].filter(
       (i) => this.screen[i] && !this.screen[i].hidden,
     );
     const rings = ringed.map((i) => this.screen[i]);
