@@ -11,6 +11,18 @@ parts:
       - file: book/05-additive-constant
       - file: book/06-dogs-and-wolves
       - file: book/07-industries
+  - caption: Beyond linear scaling
+    numbered: 1
+    chapters:
+      - file: book/08-metric-scaling
+      - file: book/09-nonmetric-scaling
+      - file: book/10-features
+  - caption: Practice
+    chapters:
+      - file: book/13-your-own-data
   - caption: Reference
     chapters:
+      - file: book/reference/library
+      - file: book/reference/widgets
+      - file: book/reference/limits
       - file: book/reference/bibliography
