@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
@@ -131,6 +132,9 @@ def _headed(top: Row, body: list[Row], labelled: bool) -> Table:
         names = columns[1:] if len(body) == len(columns) - 1 and len(body[0]) - labelled == 1 else columns[: len(body)]
         if len(names) != len(body):
             raise _not_square(len(body), len(columns))
+    columns = _spelled_as(columns, names)
+    if labelled and _ends_in_remarks(names, columns, body):
+        columns, body = columns[:-1], [row.cut(len(columns)) for row in body]
     _check_sides(names, columns, body, labelled)
     labels = list(dict.fromkeys([*columns, *names] if columns[0] not in names else [*names, *columns]))
     place = {label: k for k, label in enumerate(labels)}
@@ -146,6 +150,22 @@ def _headed(top: Row, body: list[Row], labelled: bool) -> Table:
         _refuse_text(row, labelled, name, columns[shift:])
         values[place[name], targets[shift : shift + len(cells)]] = cells
     return values, labels
+
+
+def _spelled_as(columns: list[str], names: list[str]) -> list[str]:
+    """The header in the rows' spelling, where they differ only in case or in how accents are stored."""
+    folded = [normalize("NFC", label).casefold() for label in [*names, *columns]]
+    spelling = dict(zip(folded, names, strict=False))
+    if len(spelling) < len(names):
+        return columns
+    return [spelling.get(key, column) for key, column in zip(folded[len(names) :], columns, strict=True)]
+
+
+def _ends_in_remarks(names: list[str], columns: list[str], body: list[Row]) -> bool:
+    """Whether the table is whole without its last column, which holds text and no number."""
+    last = len(columns)
+    filled = [row for row in body if len(row) > last]
+    return set(columns[:-1]) == set(names) and bool(filled) and all(np.isnan(row.values[last]) for row in filled)
 
 
 def _check_sides(names: list[str], columns: list[str], body: list[Row], labelled: bool) -> None:

@@ -1,7 +1,7 @@
 """Rows of a file, parsed as they are read so that a large one is never held as strings."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -28,6 +28,10 @@ class Row:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def cut(self, length: int) -> "Row":
+        texts = {column: text for column, text in self.texts.items() if column < length}
+        return replace(self, values=self.values[:length], texts=texts)
 
     def is_name(self, column: int) -> bool:
         """Whether the cell can only be a label, as "Rome" and "007" can."""

@@ -96,6 +96,11 @@ def test_r_output_printed_triangles_and_reordered_columns():
     assert_table(read(text([row[:-1] for k, row in enumerate(cells("strictly lower")) if k != 1])))
 
 
+def test_a_header_in_capitals_and_a_column_of_remarks():
+    header, *rows = cells()
+    assert_table(read(text([[name.upper() for name in header] + ["Remarks"], *([*row, "checked"] for row in rows)])))
+
+
 def test_na_is_a_label_in_the_margin_and_missing_inside():
     table = read(",NA,ZA,BW\nNA,0,NA,3\nZA,NA,0,-\nBW,3,5,0")
     assert list(table.index) == ["NA", "ZA", "BW"]

@@ -17,8 +17,10 @@ function axis(values, from, to, { log = false, whole = false, count }) {
   return { ticks, place: (value) => from + ((measure(value) - low) / (high - low)) * (to - from) };
 }
 
-function stroke(k) {
-  return { class: "mds-curve", style: `stroke:var(--mds-c${k % 8})`, "stroke-dasharray": DASHES[k % DASHES.length] };
+/** The style of the i-th line. A cloud of dots takes the first colour. */
+function stroke(i, cloud) {
+  const k = cloud ? i + 1 : i;
+  return { class: "mds-curve", style: `stroke:var(--mds-c${k % 8})`, "stroke-dasharray": DASHES[i % DASHES.length] };
 }
 
 /**
@@ -37,10 +39,11 @@ export class ChartView extends Surface {
   /** `cursor` is an [x, y] to ring. */
   show(chart, cursor = null) {
     Object.assign(this, { chart, cursor });
-    const swatch = (k) => svg("svg", { width: 24, height: 10, "aria-hidden": true }, line([0, 5], [24, 5], stroke(k)));
+    const swatch = (k) =>
+      svg("svg", { width: 24, height: 10, "aria-hidden": true }, line([0, 5], [24, 5], stroke(k, chart.cloud)));
     fill(
       this.legend,
-      chart.lines.map(({ name }, k) => name && html("span", {}, swatch(k + (chart.cloud ? 1 : 0)), name)),
+      chart.lines.map(({ name }, k) => name && html("span", {}, swatch(k), name)),
     );
     this.repaint();
   }
@@ -73,7 +76,7 @@ export class ChartView extends Surface {
       lines.flatMap((series, i) => {
         const k = i + (cloud ? 1 : 0);
         const dots = series.dots ? marks(positions(series), 3, { colour: `var(--mds-c${k % 8})`, shape: k % 7 }) : [];
-        return [svg("path", { d: polyline(positions(series)), ...stroke(k) }), ...dots];
+        return [svg("path", { d: polyline(positions(series)), ...stroke(i, cloud) }), ...dots];
       }),
       this.cursor && marks([toScreen(...this.cursor)], 6, {}, { class: "mds-ring" }),
       this.layers.map((layer) => svg("g", {}, layer(toScreen))),
