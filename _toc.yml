@@ -17,6 +17,7 @@ parts:
       - file: book/08-metric-scaling
       - file: book/09-nonmetric-scaling
       - file: book/10-features
+      - file: book/11-other-spaces
   - caption: Practice
     chapters:
       - file: book/13-your-own-data

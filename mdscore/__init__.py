@@ -3,15 +3,17 @@
 from importlib import import_module
 from types import ModuleType
 
-from . import datasets
+from . import datasets, spaces
 from ._centering import double_center
 from ._classical import ClassicalEmbedding, classical_mds
 from ._constants import additive_constant
 from ._dissimilarities import Dissimilarities
 from ._embedding import Embedding
 from ._errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
+from ._generalized import GeneralizedEmbedding, generalized_mds
 from ._iterative import IterativeEmbedding
 from ._landmarks import LandmarkEmbedding, landmark_mds
+from ._matching import SurfaceMatch, match_surfaces
 from ._power import PowerIterates, PowerResult, power_iteration
 from ._procrustes import Procrustes, procrustes
 from ._reading.read import read_matrix
@@ -25,6 +27,7 @@ __all__ = [
     "DegenerateWarning",
     "Dissimilarities",
     "Embedding",
+    "GeneralizedEmbedding",
     "InputError",
     "IterativeEmbedding",
     "LandmarkEmbedding",
@@ -33,12 +36,15 @@ __all__ = [
     "PowerResult",
     "Procrustes",
     "SmallestSpaceEmbedding",
+    "SurfaceMatch",
     "TooLargeError",
     "additive_constant",
     "classical_mds",
     "datasets",
     "double_center",
+    "generalized_mds",
     "landmark_mds",
+    "match_surfaces",
     "metric_mds",
     "nonmetric_mds",
     "power_iteration",
@@ -46,6 +52,7 @@ __all__ = [
     "read_matrix",
     "regular_simplex",
     "smallest_space_analysis",
+    "spaces",
     "stress_by_dimension",
 ]
 

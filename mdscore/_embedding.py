@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from ._arrays import Floats, frozen, pair_objects, safe_unit
 from ._dissimilarities import Dissimilarities
@@ -129,7 +129,7 @@ class Embedding(Summarized):
 
     def neighborhood_preservation(self, k: int = 5) -> Floats:
         """For each object, the share of its k nearest on the map that are among its k nearest in the table."""
-        return neighbors_kept(self.dissimilarities.values, self.coordinates, k)
+        return neighbors_kept(self.dissimilarities.values, self._drawn_rows, k)
 
     def fit_variables(self, variables: Any, *, permutations: int = 999, rng: Any = 0) -> pd.DataFrame:
         """Regress outside variables on the map, as vegan's ``envfit`` does.
@@ -182,6 +182,11 @@ class Embedding(Summarized):
     def _scaled_distances(self) -> tuple[Floats, float]:
         unit = safe_unit(np.abs(self.coordinates).max())
         return pdist(self.coordinates / unit), unit
+
+    def _drawn_rows(self, rows: slice) -> Floats:
+        """Some rows of the map's distances, in any unit."""
+        points = self.coordinates / safe_unit(np.abs(self.coordinates).max())
+        return cdist(points[rows], points)
 
     def _pair_fit(self) -> PairFit:
         d = self.dissimilarities

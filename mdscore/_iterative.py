@@ -16,7 +16,7 @@ from ._procrustes import align
 from ._stress.descent import OUT_OF_STEPS
 from ._stress.placement import place
 from ._stress.problem import Problem
-from ._stress.search import agrees
+from ._stress.search import Outcome, agrees
 from ._stress.transforms import Transform, TransformMaker
 from ._summary import Summary, counted
 from .spaces._euclidean import Euclidean
@@ -97,16 +97,9 @@ class IterativeEmbedding(Embedding):
         )
 
     def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
-        table, known = self.dissimilarities.values, ~np.isnan(rows)
-        loose = np.flatnonzero(known.sum(axis=1) <= self.n_components).tolist()
-        if loose:
-            raise InputError(
-                f"{quoted(names[i] for i in loose)} cannot be placed: a map with {self.n_components} axes "
-                f"needs at least {self.n_components + 1} dissimilarities for each new object."
-            )
+        table = self.dissimilarities.values
+        targets, weights = self._targets_and_weights(rows, names)
         unit, centre = self._problem.unit * self._zoom, self.coordinates.mean(axis=0)
-        targets = np.nan_to_num(self._as_targets(rows))
-        weights = known / (np.fmax(targets, 1e-6 * self._problem.typical) if self._problem.sammon else 1.0)
         points = (
             place(Euclidean(self.n_components), (self.coordinates - centre) / unit, targets, weights) * unit + centre
         )
@@ -114,6 +107,18 @@ class IterativeEmbedding(Embedding):
             if np.allclose(rows[i], table[j], rtol=1e-9, atol=0, equal_nan=True):
                 points[i] = self.coordinates[j]
         return points
+
+    def _targets_and_weights(self, rows: Floats, names: Sequence[Hashable]) -> tuple[Floats, Floats]:
+        known = ~np.isnan(rows)
+        loose = np.flatnonzero(known.sum(axis=1) <= self.n_components).tolist()
+        if loose:
+            raise InputError(
+                f"{quoted(names[i] for i in loose)} cannot be placed: a map with {self.n_components} axes "
+                f"needs at least {self.n_components + 1} dissimilarities for each new object."
+            )
+        targets = np.nan_to_num(self._as_targets(rows))
+        weights = known / (np.fmax(targets, 1e-6 * self._problem.typical) if self._problem.sammon else 1.0)
+        return targets, weights
 
     def _as_targets(self, rows: Floats) -> Floats:
         """New dissimilarities through the fitted transform, in the problem's units."""
@@ -167,3 +172,9 @@ def carried_along(iterates: Floats | None, before: Floats, after: Floats) -> Flo
         return None
     move = align(before, after, True, ())
     return frozen(move.scale * iterates @ move.rotation[: before.shape[1]] + move.translation)
+
+
+def record_of(outcome: Outcome) -> dict[str, Any]:
+    """The fields of a result that tell of its search."""
+    history = frozen(np.array(outcome.best.history))
+    return {"history": history, "stopped": outcome.best.stopped, "start_stresses": frozen(outcome.stresses)}

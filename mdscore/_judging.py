@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from ._arrays import Floats, Indices, safe_unit
+from ._arrays import Floats, Indices
 from ._errors import InputError, check_choice, check_count, quoted
 from ._labels import Labels
 from ._orientation import canonical_axes
@@ -32,11 +32,11 @@ def smallest(block: Floats, k: int) -> Indices:
     return np.take_along_axis(columns, np.take_along_axis(block, columns, 1).argsort(axis=1, kind="stable"), 1)
 
 
-def neighbors_kept(table: Floats, coordinates: Floats, k: int) -> Floats:
+def neighbors_kept(table: Floats, drawn_rows: Callable[[slice], Floats], k: int) -> Floats:
     check_count("k", k, 1, len(table) - 1)
-    points, shares = coordinates / safe_unit(np.abs(coordinates).max()), []
+    shares = []
     for rows in spans(len(table), 256):
-        true, drawn = without_self(table[rows], rows), without_self(cdist(points[rows], points), rows)
+        true, drawn = without_self(table[rows], rows), without_self(drawn_rows(rows), rows)
         drawn[np.isinf(true)] = np.inf
         # Anything tied with the k-th true neighbour counts as one.
         reach = np.partition(true, k - 1, axis=1)[:, k - 1 : k]

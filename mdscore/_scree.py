@@ -66,6 +66,7 @@ def stress_by_dimension(
     pairs = table.condensed()
     rows: list[list[float]] = []
     known = ~np.isnan(pairs)
+    progress = False if progress is None and len(table) <= 50 else progress
     with warnings.catch_warnings(), Progress("Stress by dimension", n_shuffles + 1, "table", progress) as bar:
         warnings.simplefilter("ignore", DegenerateWarning)  # surplus axes are the point here
         for _ in range(n_shuffles + 1):

@@ -11,7 +11,7 @@ from ._arrays import Floats, frozen
 from ._collapse import warn_if_collapsed
 from ._dissimilarities import Dissimilarities, as_dissimilarities
 from ._errors import DegenerateWarning, check_choice, check_dimensions, warn
-from ._iterative import IterativeEmbedding, carried_along
+from ._iterative import IterativeEmbedding, carried_along, record_of
 from ._limits import METRIC, TRANSFORMED
 from ._orientation import principal_axes
 from ._stress.descent import OUT_OF_STEPS
@@ -233,13 +233,11 @@ def _fit(
         dissimilarities=table,
         method=title,
         model=model,
-        history=frozen(np.array(run.history)),
         iterates=carried_along(np.array(run.iterates) if run.iterates else None, run.points, coordinates),
-        stopped=run.stopped,
-        start_stresses=frozen(outcome.stresses),
         _problem=problem,
         _ordinal=isinstance(loss.transform, Monotone),
         _make_transform=Monotone if make_transform is RankImages else make_transform,
+        **record_of(outcome),
     )
 
 

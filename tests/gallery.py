@@ -4,6 +4,7 @@ import mdswidgets as w
 import numpy as np
 import pandas as pd
 from helpers import cloud, distances
+from surfaces import sheet_mesh
 
 import mdscore
 
@@ -21,6 +22,11 @@ GALLERY = {
     "LocalMinima": lambda: w.LocalMinima(TABLE, n_starts=20),
     "ShepardDiagram": lambda: w.ShepardDiagram(TABLE, GROUPS),
     "Explorer": lambda: w.Explorer(TABLE, POINTS.assign(**{HOSTILE[1]: GROUPS}), color=HOSTILE[1]),
+    "Globe": lambda: w.Globe(TABLE, GROUPS),
+    "MatchedSurfaces": lambda: w.MatchedSurfaces(
+        sheet_mesh(120, 0), {b: sheet_mesh(150, b) for b in (0.5, 1, 2)}, n_samples=12
+    ),
+    "PoincareDisc": lambda: w.PoincareDisc(TABLE, GROUPS),
     "LinkMap": lambda: w.LinkMap(mdscore.classical_mds(TABLE), TABLE.values, GROUPS),
     "PowerMethod": lambda: w.PowerMethod(TABLE),
     "Quiz": lambda: w.Quiz({"Which?": [(HOSTILE[0], True, HOSTILE[1]), ("No", False, "Because.")]}),

@@ -32,6 +32,17 @@ class Run:
     def stress(self) -> float:
         return self.history[-1]
 
+    def should_stop(self, tol: float, patience: int, max_iter: int) -> bool:
+        """Whether the last `patience` steps gained too little, or the steps ran out. Notes the reason."""
+        history = self.history
+        if self.stress < EXACT:
+            self.stopped = PERFECT
+        elif len(history) > patience and abs(history[-1 - patience] ** 2 - self.stress**2) <= tol * self.stress**2:
+            self.stopped = SETTLED
+        elif len(history) > max_iter:
+            self.stopped = OUT_OF_STEPS
+        return bool(self.stopped)
+
 
 @dataclass
 class Descender:
@@ -84,23 +95,13 @@ class Descender:
             run.iterates.append(run.points)
         self.on_step(run.stress)
 
-    def _should_stop(self, run: Run, tol: float, patience: int) -> bool:
-        history = run.history
-        if run.stress < EXACT:
-            run.stopped = PERFECT
-        elif len(history) > patience and abs(history[-1 - patience] ** 2 - run.stress**2) <= tol * run.stress**2:
-            run.stopped = SETTLED
-        elif len(history) > self.settings.max_iter:
-            run.stopped = OUT_OF_STEPS
-        return bool(run.stopped)
-
     def _majorize(self, run: Run, tol: float) -> None:
         points, resumed = run.points, bool(run.history)
         while True:
             loss, gradient = self._evaluate(points)
             if not resumed:
                 self._record(run, points, loss, gradient)
-                if self._should_stop(run, tol, patience=1):
+                if run.should_stop(tol, 1, self.settings.max_iter):
                     return
             # The Guttman transform, V⁺B(X)X, written as a step along the gradient.
             points, resumed = points - self._solve_laplacian(gradient) / 2, False
@@ -124,7 +125,7 @@ class Descender:
 
         def after_step(intermediate_result: object) -> None:
             self._record(run, *latest[0])
-            if self._should_stop(run, tol, patience=2):
+            if run.should_stop(tol, 2, self.settings.max_iter):
                 raise StopIteration
 
         options = {"maxiter": self.settings.max_iter + 1, "maxfun": 50 * self.settings.max_iter, "ftol": 0, "gtol": 0}

@@ -33,7 +33,7 @@ class Loss:
     def __call__(self, points: Floats) -> tuple[float, Floats]:
         if self.transform is None:
             return self._sweep(points, lambda rows, columns: self._against_targets(points, rows, columns))
-        loss, misses = self.transform.loss(self._measure(points), self.problem.total)
+        loss, misses = self.transform.loss(self.measure(points), self.problem.total)
         self.slopes.ravel()[self.cells] = misses if self.transform.weights is None else misses * self.transform.weights
         return loss, self._sweep(points, lambda *tile: (self.distances[tile], self.slopes[tile].copy(), 0.0))[1]
 
@@ -42,10 +42,10 @@ class Loss:
         if self.transform is None:
             return self.problem.targets
         targets = np.zeros(self.distances.shape)
-        targets.ravel()[self.cells] = self.transform.disparities(self._measure(points))
+        targets.ravel()[self.cells] = self.transform.disparities(self.measure(points))
         return targets + targets.T
 
-    def _measure(self, points: Floats) -> Floats:
+    def measure(self, points: Floats) -> Floats:
         def fill(tiles: Sequence[Tile]) -> None:
             for tile in tiles:
                 self.distances[tile] = self.space.distances(*_sides(points, *tile))

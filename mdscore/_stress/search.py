@@ -47,7 +47,11 @@ def search(
     # A start of the user's own, or a request to watch the descent, means that one descent is wanted.
     single = not isinstance(settings.init, str) or settings.algorithm == "majorization"
     count = settings.n_init or (1 if single else default_starts(n, transform.cost * loss.space.cost))
-    tol = max(transform.finest_tol, min(1e-6, 1e-6 * (n / 1000) ** 4)) if settings.tol is None else settings.tol
+    tol = (
+        max(transform.finest_tol, loss.space.finest_tol, min(1e-6, 1e-6 * (n / 1000) ** 4))
+        if settings.tol is None
+        else settings.tol
+    )
     show = False if settings.progress is None and n <= 200 and count <= 100 else settings.progress
     with one_blas_thread(), Progress(title, count, "start", show) as progress:
         descender = Descender(loss, settings, lambda stress: progress.update(0, stress))
@@ -57,13 +61,17 @@ def search(
             runs = _screen(descender, starts, max(tol, _SCREENING_TOL), rng, progress)
             runs = _refine(descender, runs, max(tol, 1e-7), rng)
         best = descender.advance(runs[_leader(runs)], tol)
+    warn_if_unfinished(best, title, settings)
+    return Outcome(best, np.array([run.stress for run in runs]))
+
+
+def warn_if_unfinished(best: Run, title: str, settings: Settings) -> None:
     if best.stopped == OUT_OF_STEPS:
         warn(
             f"{title} did not converge in max_iter={settings.max_iter} steps; the map and its stress, "
             f"{best.stress:.4f}, are those of the last step. Raise max_iter.",
             ConvergenceWarning,
         )
-    return Outcome(best, np.array([run.stress for run in runs]))
 
 
 def _leader(runs: list[Run]) -> int:

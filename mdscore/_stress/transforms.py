@@ -43,6 +43,25 @@ class Transform:
 TransformMaker = Callable[[Floats, Floats | None], Transform]
 
 
+class Resized(Transform):
+    """For a curved space held at size 1: the targets over its true size, which is given or fitted."""
+
+    def __init__(self, targets: Floats, weights: Floats | None, size: float | None, least: float) -> None:
+        super().__init__(targets, weights)
+        self.size, self.least = size, least
+
+    def best_size(self, distances: Floats) -> float:
+        return self.size or max(self.least, self.dot(self.targets, distances) / self.dot(distances, distances))
+
+    def disparities(self, distances: Floats) -> Floats:
+        return self.targets / self.best_size(distances)
+
+    def loss(self, distances: Floats, total: float) -> tuple[float, Floats]:
+        size = self.best_size(distances)
+        misses = size * distances - self.targets
+        return self.dot(misses, misses), size * misses
+
+
 class Interval(Transform):
     """a + b·d, never falling and never negative."""
 

@@ -112,7 +112,7 @@ def flowers() -> pd.DataFrame:
 
 
 def industry_purchases() -> pd.DataFrame:
-    """What each of 71 US industries (columns) bought of each one's product (rows), in $ million.
+    """What each of 71 US industries (columns) bought of each one's product (rows), in millions of dollars.
 
     From the US Bureau of Economic Analysis (US government data); the totals match 2021.
     """
@@ -120,5 +120,5 @@ def industry_purchases() -> pd.DataFrame:
 
 
 def industry_output() -> pd.Series:
-    """The total output, in $ million, of each industry in `industry_purchases`, from the same source."""
+    """The total output, in millions of dollars, of each industry in `industry_purchases`, from the same source."""
     return _read("us_industry_output")["total_output"]

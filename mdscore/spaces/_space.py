@@ -16,11 +16,14 @@ class Space:
         Whether multiplying all the points by c multiplies all their distances by c.
     cost
         Roughly how many times slower than flat space it is. The default number of starts is divided by this.
+    finest_tol
+        A floor for the default `tol`, for a space in which descents end by crawling.
     """
 
     dimension: int
     scales_freely: bool = False
     cost: float = 1.0
+    finest_tol: float = 0.0
 
     def distances(self, a: Floats, b: Floats) -> Floats:
         """The distance from each row of `a` to each row of `b`."""

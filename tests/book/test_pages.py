@@ -42,7 +42,7 @@ def test_maths_is_typeset(name):
     assert "katex-error" not in str(article)
     assert "#cc0000" not in str(article)
     assert all(formula.select(".katex") for formula in article.select(".math"))
-    for element in article.select(".math, .cell, pre, code"):
+    for element in article.select(".math, .cell, pre, code, .sig, .field-list strong"):
         element.decompose()
     assert re.findall(r".{0,20}(?:\$(?!\d\d,)|\\|\*\*).{0,20}", article.text) == []
 

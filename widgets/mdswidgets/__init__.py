@@ -5,9 +5,12 @@ from ._descent import Descent
 from ._double_centering import DoubleCentering
 from ._drag_stress import DragStress
 from ._explorer import Explorer
+from ._globe import Globe
 from ._gower_columns import GowerColumns
 from ._link_map import LinkMap
 from ._local_minima import LocalMinima
+from ._matched_surfaces import MatchedSurfaces
+from ._poincare_disc import PoincareDisc
 from ._power_method import PowerMethod
 from ._quiz import Quiz
 from ._rigid_motion import RigidMotion
@@ -22,9 +25,12 @@ __all__ = [
     "DoubleCentering",
     "DragStress",
     "Explorer",
+    "Globe",
     "GowerColumns",
     "LinkMap",
     "LocalMinima",
+    "MatchedSurfaces",
+    "PoincareDisc",
     "PowerMethod",
     "Quiz",
     "RigidMotion",

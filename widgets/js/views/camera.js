@@ -13,8 +13,9 @@ export function turned([x, y = 0, z = 0], yaw, pitch) {
 }
 
 /** A view that holds all of `points`, then is magnified by `zoom` and moved by `pan` pixels. */
-export function fitView(points, { width, height, margin, zoom, pan, yaw, pitch }) {
-  const seen = points.map((point) => turned(point, yaw, pitch));
+export function fitView(points, { width, height, margin, zoom, pan, yaw, pitch, reach }) {
+  // With a `reach`, the view holds a ball about the origin, and so keeps its size while it turns.
+  const seen = reach ? [-reach, reach].map((end) => [end, end]) : points.map((point) => turned(point, yaw, pitch));
   const [left, right] = extent(seen.map((point) => point[0]));
   const [bottom, top] = extent(seen.map((point) => point[1]));
   const fitting = Math.min((width - 2 * margin) / (right - left), (height - 2 * margin) / (top - bottom));

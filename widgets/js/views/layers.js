@@ -1,5 +1,5 @@
 // Things drawn beneath a map's points. Each returns elements for one paint.
-import { line, polyline, svg } from "../dom.js";
+import { line, polyline, setAttributes, svg } from "../dom.js";
 import { distance } from "../numbers.js";
 import { marks } from "./marks.js";
 
@@ -37,6 +37,11 @@ export function vectors(list, view, className) {
     view.labels.push({ key: name, text: name, position, urgent: true, className });
     return arrow(view.toScreen([0, 0]), position, 0, { class: `mds-edge ${className}` });
   });
+}
+
+/** As `guides`, but strong enough to be data, such as the curved edges of a tree. */
+export function curves(paths, view) {
+  return setAttributes(guides(paths, view), { class: "mds-edge" });
 }
 
 /** Lines through map coordinates, such as a grid or the rim of a disc. */

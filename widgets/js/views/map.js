@@ -13,15 +13,19 @@ const MOST_LABELLED = 260;
  * Each function in `layers` draws beneath the points from `(view, screen)`, and may add to `view.labels`.
  */
 export class MapView extends Surface {
-  constructor(scope, { labels, groups = null, unit = "", scaleBar = true, tall = false, labelled = null }) {
+  constructor(
+    scope,
+    { labels, groups = null, unit = "", scaleBar = true, tall = false, labelled = null, reach = null },
+  ) {
     const heightFor = (width) => clamp(width * (tall ? 0.85 : 0.72), tall ? 340 : 280, tall ? 560 : 380);
     super(scope, { label: `Map of ${labels.length} objects.`, className: "mds-map", heightFor });
-    Object.assign(this, { labels, unit, scaleBar, labelled, layers: [], pointListeners: [], anchors: [] });
+    Object.assign(this, { labels, unit, scaleBar, labelled, reach, layers: [], pointListeners: [], anchors: [] });
     Object.assign(this, {
+      markScale: 1,
       zoom: 1,
       pan: [0, 0],
       angles: { yaw: 0, pitch: 0 },
-      margin: 34,
+      margin: reach ? 12 : 34,
       pointed: null,
       emphasized: [],
       compared: [],
@@ -101,7 +105,7 @@ export class MapView extends Surface {
     const inside = (position) =>
       position[0] >= 0 && position[0] <= this.width && position[1] >= 0 && position[1] <= this.height;
     const visible = [...this.screen.keys()].filter((i) => inside(this.screen[i]) && !this.screen[i].hidden);
-    const radius = markRadius(visible.length);
+    const radius = markRadius(visible.length) * this.markScale;
     const ringed = [...new Set([this.pointed, ...this.compared, ...this.emphasized])].filter(
       (i) => this.screen[i] && !this.screen[i].hidden,
     );

@@ -2,7 +2,7 @@ import { html } from "../dom.js";
 import { BarsView } from "./bars.js";
 import { ChartView } from "./chart.js";
 import { status } from "./controls.js";
-import { edges, ghosts, guides, vectors } from "./layers.js";
+import { curves, edges, ghosts, guides, vectors } from "./layers.js";
 import { MapView } from "./map.js";
 import { MatrixView } from "./matrix.js";
 import { turning } from "./turning.js";
@@ -36,6 +36,7 @@ export class Stage {
       const { frame } = this;
       return [
         guides(frame.guides ?? [], view),
+        curves(frame.curves ?? [], view),
         ...ghosts(frame.ghosts ?? [], view, screen),
         edges(frame.edges ?? [], screen),
         vectors(frame.points[0].length > 2 ? axesOf(frame.points) : [], view, "mds-faint"),
@@ -59,7 +60,7 @@ export class Stage {
     if (!this.map) return;
     this.map.labelled = frame.labelled ?? null;
     this.map.emphasize(frame.emphasized ?? []);
-    this.map.show(frame.points);
+    this.map.show(frame.points, !frame.curves); // curves cannot glide with their ends
     this.turning.enable(frame.points[0].length > 2);
   }
 }

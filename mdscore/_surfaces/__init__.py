@@ -1,0 +1,1 @@
+"""Scaling onto triangle meshes, after Bronstein, Bronstein and Kimmel (2006)."""

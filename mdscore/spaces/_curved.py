@@ -1,0 +1,48 @@
+"""What spheres and hyperbolic spaces share."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import Self
+
+import numpy as np
+
+from .._arrays import Floats
+from ._space import Space
+
+
+class Curved(Space):
+    """A space of constant curvature. Its points and distances are those at size 1; `size` scales them."""
+
+    cost = 6.0
+    size: float | None  # None until it is fitted
+    widest: float = np.inf  # the most sizes that a fitted map may span
+
+    def with_size(self, size: float) -> Self:
+        fitted = copy(self)
+        fitted.size = size
+        return fitted
+
+    def guesses(self, targets: Floats, size: float | None) -> Iterator[Floats]:
+        """Starts from an eigendecomposition, for this size or for a range of them."""
+        raise NotImplementedError
+
+    def to_coordinates(self, points: Floats) -> Floats:
+        raise NotImplementedError
+
+    def from_coordinates(self, coordinates: Floats) -> Floats:
+        raise NotImplementedError
+
+    def centred(self, points: Floats) -> Floats:
+        return points
+
+
+def directions(points: Floats) -> tuple[Floats, Floats]:
+    """Unit vectors and lengths. The origin gets the first axis as its direction."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    units = points / np.maximum(lengths, 1e-300)
+    units[lengths[:, 0] == 0, 0] = 1
+    return units, np.maximum(lengths, 1e-12)
+
+
+def tangential(vectors: Floats, units: Floats) -> Floats:
+    return vectors - units * (vectors * units).sum(axis=1, keepdims=True)
