@@ -11,7 +11,7 @@ class Progress:
 
     def __init__(self, title: str, total: int, unit: str, show: bool | None) -> None:
         self._options = {"desc": title, "total": total, "unit": unit, "leave": False, "miniters": 0}
-        self._due = monotonic() + {True: 0.0, None: _PATIENCE_SECONDS, False: float("inf")}[show]
+        self._due = monotonic() + (_PATIENCE_SECONDS if show is None else 0.0 if show else float("inf"))
         self._bar: Any = None
         self._done = 0
 

@@ -11,8 +11,9 @@ import numpy as np
 from .._errors import InputError, check_choice
 from .._tables import check_enough
 from .cells import WHITESPACE, grids
-from .layout import Hints, find_table
+from .layout import find_table
 from .rows import read_rows
+from .shapes import Hints
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -73,7 +73,7 @@ def _row(cells: list[str], mark: str, keep: bool) -> Row:
     try:
         if mark == "," or "_" in "".join(cells[1:]):
             raise ValueError
-        values[1:] = cells[1:]
+        values[1:] = np.fromiter(map(float, cells[1:]), float, len(cells) - 1)
     except ValueError:
         plain = len(cells)
     for column, cell in enumerate(map(str.strip, cells[:plain])):

@@ -116,7 +116,9 @@ class Monotone(Transform):
         """The pairs in order of dissimilarity, and of distance within each tie."""
         ranking, within = np.arange(len(distances)), distances[self.tied]
         if len(within):
-            ranking[self.tied] = self.tied[np.argsort(self.tie_number * (2 * within.max()) + within)]
+            # With many small ties the keys are nearly in order already, which the stable sort exploits.
+            small_ties = bool(len(within) < 100 * self.tie_number[-1])
+            ranking[self.tied] = self.tied[np.argsort(self.tie_number * (2 * within.max()) + within, stable=small_ties)]
         return ranking
 
 

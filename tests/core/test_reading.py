@@ -137,10 +137,11 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(content, argument,
         (",A,B,C\nA,0,1,2\nB,1,0,3\nD,2,3,0", "rows have 'D'.*columns have 'C'"),
         (",A,B,C,D\nA,0,1,2,4\nB,1,0,3,4\nC,2,3,0,4", "columns have 'D'"),
         (",A,B,B\nA,0,1,2\nB,1,0,3\nB,2,3,0", "Duplicate labels: 'B'"),
+        ("4\nA 0 1 2\nB 1 0 3\nC 2 3 0", "neither a square nor a triangle"),
         (b"PK\x03\x04 not a workbook", "cannot be read"),
         ("0," * 40_000, "landmark_mds"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_files(content, cause):
     with pytest.raises(ValueError, match=cause):
