@@ -13,7 +13,7 @@ from ._arrays import Floats, frozen, safe_unit
 from ._blas import one_blas_thread
 from ._dissimilarities import as_dissimilarities
 from ._embedding import Embedding
-from ._errors import InputError, check_count
+from ._errors import InputError, MDSWarning, check_count, warn
 from ._iterative import IterativeEmbedding, record_of
 from ._judging import rotation_matrix
 from ._limits import GENERALIZED, ON_MESH
@@ -136,6 +136,11 @@ def generalized_mds(
         space, outcome, coordinates, lengths = _in_curved(problem, space, settings)
     else:
         outcome, coordinates, lengths = _in_flat(problem, space, settings)
+    if outcome.best.stress > 0.6:
+        warn(
+            f"The map in {space} misses the table by {outcome.best.stress:.0%}. Check that both are in the same units.",
+            MDSWarning,
+        )
     return GeneralizedEmbedding(
         coordinates=coordinates,
         dissimilarities=table,

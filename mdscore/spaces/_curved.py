@@ -5,6 +5,7 @@ from copy import copy
 from typing import Self
 
 import numpy as np
+from scipy.sparse.linalg import eigsh
 
 from .._arrays import Floats
 from ._space import Space
@@ -46,3 +47,16 @@ def directions(points: Floats) -> tuple[Floats, Floats]:
 
 def tangential(vectors: Floats, units: Floats) -> Floats:
     return vectors - units * (vectors * units).sum(axis=1, keepdims=True)
+
+
+def extreme_eigenpairs(matrix: Floats, count: int, highest: bool) -> tuple[Floats, Floats]:
+    """The sizes of the eigenvalues at one end of the spectrum, and their vectors; zeros if there are too few."""
+    if len(matrix) > 300:
+        start = np.random.default_rng(0).standard_normal(len(matrix))
+        values, vectors = eigsh(matrix, count, which="LA" if highest else "SA", v0=start, tol=1e-8)
+    else:
+        values, vectors = np.linalg.eigh(matrix)
+        end = slice(-count, None) if highest else slice(min(count, len(matrix) - 1))
+        values, vectors = values[end], vectors[:, end]
+    short = (0, count - len(values))
+    return np.pad(np.abs(values), short), np.pad(vectors, ((0, 0), short))

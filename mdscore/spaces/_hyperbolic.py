@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from .._arrays import Floats
 from .._errors import InputError, check_count
-from ._curved import Curved, directions, tangential
+from ._curved import Curved, directions, extreme_eigenpairs, tangential
 
 _FARTHEST = 100.0  # keeps a wild trial step from overflowing
 
@@ -57,11 +56,11 @@ class Hyperbolic(Curved):
     def guesses(self, targets: Floats, size: float | None) -> Iterator[Floats]:
         # cosh(d/R) is a Lorentz inner product: one positive eigenvalue, and a negative one per dimension.
         for radius in [size] if size else targets.max() / np.array([0.5, 2, 4, 7, 10, 14]):
-            values, vectors = eigh(np.cosh(targets / radius))
-            count = min(self.dimension, len(targets) - 1)
-            across = np.pad(vectors[:, :count] * np.sqrt(np.abs(values[:count])), ((0, 0), (0, self.dimension - count)))
-            heights = np.abs(vectors[:, -1:]) * np.sqrt(values[-1])
-            yield directions(across)[0] * np.arccosh(np.maximum(heights, 1 + 1e-6))
+            products = np.cosh(targets / radius)
+            values, across = extreme_eigenpairs(products, self.dimension, highest=False)
+            top, upwards = extreme_eigenpairs(products, 1, highest=True)
+            heights = np.maximum(np.abs(upwards) * np.sqrt(top), 1 + 1e-6)
+            yield directions(across * np.sqrt(values))[0] * np.arccosh(heights)
 
     def centred(self, points: Floats) -> Floats:
         def spread(centre: Floats) -> float:

@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
 from .._arrays import Floats
 from .._errors import InputError
-from ._curved import Curved, directions, tangential
+from ._curved import Curved, directions, extreme_eigenpairs, tangential
 
 
 class Sphere(Curved):
@@ -40,10 +39,9 @@ class Sphere(Curved):
 
     def guesses(self, targets: Floats, size: float | None) -> Iterator[Floats]:
         # On a sphere cos(d/R) is the matrix of inner products, so it needs no centring.
-        n = len(targets)
         for radius in [size] if size else targets.max() / np.pi * np.array([1, 1.1, 1.4, 2, 4, 10]):
-            values, vectors = eigh(np.cos(targets / radius), subset_by_index=[max(0, n - 3), n - 1])
-            yield directions(np.pad(vectors * np.sqrt(np.abs(values)), ((0, 0), (0, 3 - len(values)))))[0]
+            values, vectors = extreme_eigenpairs(np.cos(targets / radius), 3, highest=True)
+            yield directions(vectors * np.sqrt(values))[0]
 
     def to_coordinates(self, points: Floats) -> Floats:
         return directions(points)[0] * (self.size or 1.0)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist, squareform
 
-from mdscore import Dissimilarities, datasets, generalized_mds, metric_mds
+from mdscore import Dissimilarities, MDSWarning, datasets, generalized_mds, metric_mds
 from mdscore.spaces import Hyperbolic, Minkowski, Space, Sphere
 
 
@@ -52,6 +52,15 @@ def test_hyperbolic_points_and_their_curvature_are_recovered():
     assert_allclose(in_the_disc(fit.coordinates, fit.coordinates), in_the_disc(disc, disc), atol=1e-3)
 
 
+def test_large_tables_on_curved_spaces():
+    disc = np.random.default_rng(1).uniform(-0.6, 0.6, (400, 2))
+    assert generalized_mds(
+        in_the_disc(disc, disc), Hyperbolic(), n_init=1, progress=False
+    ).space.curvature == pytest.approx(-1, rel=1e-3)
+    places = Dissimilarities.from_features(disc * 100, "great_circle", radius=3)
+    assert generalized_mds(places, Sphere(), n_init=1, progress=False).space.radius == pytest.approx(3, rel=1e-4)
+
+
 def test_a_tree_has_under_half_the_stress_of_its_flat_map():
     parents = [np.random.default_rng(child).integers(child) for child in range(1, 40)]
     joined = np.zeros((40, 40))
@@ -79,6 +88,11 @@ def test_a_space_of_ones_own(eurodist):
             return cdist(a, b)
 
     assert generalized_mds(eurodist, Plane(), n_init=2).stress == pytest.approx(0.072161, abs=1e-6)
+
+
+def test_a_space_in_other_units_warns(dogs):
+    with pytest.warns(MDSWarning, match="same units"):
+        generalized_mds(dogs, Sphere(radius=1))
 
 
 def test_bad_spaces(dogs):
