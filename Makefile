@@ -23,7 +23,7 @@ lint: $(PYTHON_READY) $(NODE_READY)
 	npm run --silent lint
 
 lab: $(PYTHON_READY)
-	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=.
+	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(if $(filter 0,$(shell id -u)),--allow-root)
 
 bundles: $(NODE_READY)
 	npm run --silent build

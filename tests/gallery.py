@@ -1,12 +1,12 @@
 """One small instance of every widget, on labels that try to be markup."""
 
-import mdswidgets as w
 import numpy as np
 import pandas as pd
 from helpers import cloud, distances
 from surfaces import sheet_mesh
 
 import mdscore
+import mdswidgets as w
 
 HOSTILE = ["<img src=x onerror=alert(1)>", "</ScRiPt><!--<script>", "$x^$", "=1+1", "a & b", "Zürich", "g", "h", "i"]
 POINTS = pd.DataFrame(cloud(len(HOSTILE), 2, seed=3), index=HOSTILE)

@@ -55,7 +55,7 @@ def test_decimals_in_the_prose_come_out_of_a_cell(notebook):
 
 @each(NOTEBOOKS)
 def test_no_directive_would_show_raw_in_jupyterlab(notebook):
-    assert re.findall(r"```\{|:::|\{\w+(?::\w+)?\}`|^\(.+\)=$|\$\$ *\(", prose(notebook), flags=re.M) == []
+    assert re.findall(r"```\{|:::|\{\w+(?::\w+)?\}`|^\(.+\)=$|\$\$ *\(|^> \$\$$", prose(notebook), flags=re.M) == []
 
 
 @each(CHAPTERS)

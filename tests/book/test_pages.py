@@ -4,13 +4,14 @@ import json
 import re
 from urllib.parse import unquote, urldefrag, urljoin, urlparse
 
-import mdswidgets
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 from helpers import ROOT
 from pages import BUILT, settle, sideways_scroll
 from playwright.sync_api import expect
+
+import mdswidgets
 
 CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text())
 PAGES = [CONTENTS["root"], *(entry["file"] for part in CONTENTS["parts"] for entry in part["chapters"])]

@@ -3,11 +3,12 @@
 import re
 from functools import cache
 
-import mdswidgets
 import pytest
 from gallery import GALLERY
 from helpers import ROOT
 from pages import overlapping_labels, settle, sideways_scroll
+
+import mdswidgets
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 every_widget = pytest.mark.parametrize("name", GALLERY)

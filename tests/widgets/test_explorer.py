@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from gallery import GALLERY, HOSTILE
 from helpers import cloud
-from mdswidgets import Explorer
 from numpy.testing import assert_allclose
 from pages import marks, on_page, press, settle
 from playwright.sync_api import expect
 from scipy.spatial.distance import pdist
 
 import mdscore
+from mdswidgets import Explorer
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,3 @@
-import mdswidgets as w
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +8,7 @@ from playwright.sync_api import expect
 from traitlets import TraitError
 
 import mdscore
+import mdswidgets as w
 
 
 def numbers(locator):

@@ -1,4 +1,3 @@
-import mdswidgets as w
 import numpy as np
 from gallery import GALLERY, TABLE
 from numpy.testing import assert_allclose
@@ -6,6 +5,7 @@ from pages import marks, on_page, settle, slide
 from playwright.sync_api import expect
 
 import mdscore
+import mdswidgets as w
 
 
 def test_the_globe_shows_the_near_side_and_turns(show):

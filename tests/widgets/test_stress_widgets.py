@@ -1,6 +1,5 @@
 import re
 
-import mdswidgets as w
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -9,6 +8,7 @@ from playwright.sync_api import expect
 from scipy.spatial.distance import pdist
 
 import mdscore
+import mdswidgets as w
 
 
 def stress_on_screen(page, d):

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from mdswidgets._page import STATIC, fallback, script_json
-from mdswidgets._widget import Widget
 from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
+
+from mdswidgets._page import STATIC, fallback, script_json
+from mdswidgets._widget import Widget
 
 VIEW = re.compile(r'<script type="application/vnd\.jupyter\.widget-view\+json">(.*)</script>')
 
