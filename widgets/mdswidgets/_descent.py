@@ -16,6 +16,8 @@ _MOST_STEPS, _MOST_FRAMES = 1000, 70
 class Descent(Series):
     """Play, step and scrub a descent by majorization, beside its stress curve.
 
+    The trait is ``step``.
+
     Parameters
     ----------
     d
@@ -26,8 +28,6 @@ class Descent(Series):
         A group or a value per object, shown by colour and shape.
     **options
         Passed to the method: ``init`` (``"random"`` by default), ``rng``, ``weights`` and so on.
-
-    The trait is ``step``.
     """
 
     step = traitlets.Int(0).tag(sync=True)

@@ -13,12 +13,12 @@ from ._text import decimals_for, short
 class DoubleCentering(Series):
     """Double centring of a small table, one operation at a time.
 
+    The trait ``step`` runs from 0, the table itself, to 5, the matrix G.
+
     Parameters
     ----------
     d
         Dissimilarities of up to 30 objects.
-
-    The trait ``step`` runs from 0, the table itself, to 5, the matrix G.
     """
 
     _most_objects = 30

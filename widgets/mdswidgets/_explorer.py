@@ -38,6 +38,9 @@ class Explorer(DataWidget):
     With a kernel, a table can also be uploaded or pasted, and a cell edited. If that fails, the
     widget shows the error and keeps its last map.
 
+    The four keyword options are traits, as are ``axes`` (the two on show, from 1), ``selection`` (a list of labels)
+    and the read-only ``embedding``.
+
     Parameters
     ----------
     d
@@ -53,9 +56,6 @@ class Explorer(DataWidget):
         For classical scaling: ``"none"``, ``"triangle"``, ``"cailliez"`` or ``"lingoes"``.
     color
         A column of the metadata.
-
-    The last four are traits, as are ``axes`` (the two on show, from 1), ``selection`` (a list of labels)
-    and the read-only ``embedding``.
     """
 
     _esm = bundle("explorer")

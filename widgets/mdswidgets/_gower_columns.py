@@ -20,6 +20,8 @@ class GowerColumns(Series):
     A page with no kernel carries every choice of columns for a small table, such as 8 columns by 39 rows.
     For a larger one it carries each column alone, and all but each one.
 
+    The trait ``columns`` lists the names that are switched on.
+
     Parameters
     ----------
     features
@@ -28,8 +30,6 @@ class GowerColumns(Series):
         A group or a value per object, shown by colour and shape.
     types, weights
         By column name, as in `mdscore.Dissimilarities.from_features`.
-
-    The trait ``columns`` lists the names that are switched on.
     """
 
     columns: traitlets.List[str] = traitlets.List(traitlets.Unicode()).tag(sync=True)

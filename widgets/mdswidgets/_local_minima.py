@@ -16,6 +16,8 @@ _MOST_SHOWN = 6
 class LocalMinima(Series):
     """Switch between random starts that end in different minima, each set against the best map found.
 
+    The trait ``minimum`` counts from 0, the best.
+
     Parameters
     ----------
     d
@@ -26,8 +28,6 @@ class LocalMinima(Series):
         A group or a value per object, shown by colour and shape.
     n_starts
         How many plain descents to run. Up to six of their minima are shown, from the best to the worst.
-
-    The trait ``minimum`` counts from 0, the best.
     """
 
     minimum = traitlets.Int(0).tag(sync=True)

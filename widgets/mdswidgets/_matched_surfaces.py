@@ -20,6 +20,8 @@ _UNMATCHED = [175, 175, 175]
 class MatchedSurfaces(Series):
     """Two surfaces to turn, coloured alike where they correspond.
 
+    The trait ``bend`` is one of that dict's keys.
+
     Parameters
     ----------
     source
@@ -28,8 +30,6 @@ class MatchedSurfaces(Series):
         Another, or a dict from an amount of bending to the mesh so bent. Each is matched afresh.
     n_samples
         How many points to match.
-
-    The trait ``bend`` is one of that dict's keys.
     """
 
     _esm = bundle("surfaces")

@@ -20,6 +20,8 @@ _MOST_CENTRES = 32
 class PoincareDisc(Series):
     """A table mapped into the hyperbolic plane, with a slider that brings one object after another to the centre.
 
+    The trait ``centre`` is the position of the object in the middle.
+
     Parameters
     ----------
     d
@@ -30,8 +32,6 @@ class PoincareDisc(Series):
         Pairs of labels to join by geodesics. By default, the table's minimum spanning tree.
     curvature
         By default it is fitted.
-
-    The trait ``centre`` is the position of the object in the middle.
     """
 
     _most_objects = 200

@@ -15,12 +15,12 @@ _STEPS = 30
 class PowerMethod(Series):
     """Step through the power method on G, and through deflation from one eigenpair to the next.
 
+    The traits are ``eigenpair``, counted from 1 in the order found, and ``step``.
+
     Parameters
     ----------
     d
         Dissimilarities of up to 40 objects.
-
-    The traits are ``eigenpair``, counted from 1 in the order found, and ``step``.
     """
 
     _most_objects = 40

@@ -10,12 +10,12 @@ from ._widget import Widget, bundle
 class Quiz(Widget):
     """Self-check questions that explain every answer, right or wrong.
 
+    The trait ``answers`` holds the position of the choice made for each question, or None.
+
     Parameters
     ----------
     questions
         For each question, its choices as (answer, whether it is right, why).
-
-    The trait ``answers`` holds the position of the choice made for each question, or None.
     """
 
     _esm = bundle("quiz")

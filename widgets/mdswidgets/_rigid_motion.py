@@ -16,12 +16,12 @@ from ._text import decimals_for, fixed
 class RigidMotion(Movable):
     """Turn and mirror points in the plane: X and W change, G does not.
 
+    The traits are ``angle``, in degrees, and ``mirrored``.
+
     Parameters
     ----------
     points
         A DataFrame or an array of up to 12 rows and two columns. They are centred first.
-
-    The traits are ``angle``, in degrees, and ``mirrored``.
     """
 
     _most_objects = 12

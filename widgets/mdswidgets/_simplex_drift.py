@@ -10,12 +10,12 @@ from ._text import percent, short
 class SimplexDrift(ConstantSeries):
     """Raise the additive constant and watch the objects drift towards a regular simplex.
 
+    The trait is ``constant``.
+
     Parameters
     ----------
     d
         Dissimilarities of up to 500 objects. Four show it best, since their simplex fits the three axes drawn.
-
-    The trait is ``constant``.
     """
 
     def __init__(self, d: Any) -> None:

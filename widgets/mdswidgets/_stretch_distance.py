@@ -16,6 +16,8 @@ from ._text import percent, short
 class StretchDistance(Series):
     """Stretch or shrink one entry of the table and watch the whole classical map answer.
 
+    The trait ``stretch`` is the entry's length as a percentage of its own.
+
     Parameters
     ----------
     d
@@ -26,8 +28,6 @@ class StretchDistance(Series):
         Positions, matched by label, that the map is turned to resemble.
     unit
         The unit to print, such as ``"km"``.
-
-    The trait ``stretch`` is the entry's length as a percentage of its own.
     """
 
     stretch = traitlets.Float(100.0).tag(sync=True)

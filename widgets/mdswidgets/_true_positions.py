@@ -15,6 +15,8 @@ from ._text import short
 class TruePositions(Movable):
     """Turn and mirror a classical map until it lies on the objects' true positions.
 
+    The traits are ``angle``, in degrees, and ``mirrored``.
+
     Parameters
     ----------
     d
@@ -23,8 +25,6 @@ class TruePositions(Movable):
         Their true positions in a plane, in the units of `d`: a DataFrame matched by label, or an array.
     unit
         The unit to print, such as ``"km"``.
-
-    The traits are ``angle``, in degrees, and ``mirrored``.
     """
 
     def __init__(self, d: Any, positions: Any, *, unit: str = "") -> None:
