@@ -31,6 +31,7 @@ sphinx:
       - sphinxcontrib.katex
       - live_figures
       - publishing
+      - signatures
       - typography
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
@@ -46,6 +47,8 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_ivar: true
+    napoleon_attr_annotations: false
+    napoleon_google_docstring: false
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
     html_context: { default_mode: auto }

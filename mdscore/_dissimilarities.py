@@ -171,7 +171,7 @@ class Dissimilarities(Summarized):
 
     @property
     def values(self) -> Floats:
-        """The n × n array: symmetric, zero on the diagonal, read-only."""
+        """The n × n array, which is symmetric, zero on the diagonal and read-only."""
         return frozen(self._values.view())
 
     @property

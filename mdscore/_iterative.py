@@ -28,7 +28,9 @@ class IterativeEmbedding(Embedding):
 
     Attributes
     ----------
-    method, model
+    method
+        The name of the method.
+    model
         What was fitted, in words.
     history
         The stress at the start and after each step of the descent that won.

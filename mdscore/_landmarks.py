@@ -31,8 +31,10 @@ class LandmarkEmbedding(Summarized):
 
     Attributes
     ----------
-    coordinates, labels
-        One row and one name per object.
+    coordinates
+        One row per object.
+    labels
+        Their names.
     landmarks
         The positions of the landmarks among the objects.
     landmark_map

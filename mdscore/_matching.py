@@ -21,8 +21,10 @@ class SurfaceMatch(Summarized):
 
     Attributes
     ----------
-    source_points, target_points
-        The correspondence: row i of one, on the source, goes to row i of the other, on the target.
+    source_points
+        The samples on the source.
+    target_points
+        Where each lands on the target.
     embedding
         The samples' `GeneralizedEmbedding` in the target.
     """

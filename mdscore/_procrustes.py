@@ -21,8 +21,12 @@ class Procrustes(Summarized):
     ----------
     coordinates
         The source after the move.
-    rotation, scale, translation
-        The move. The rotation is orthogonal and may mirror.
+    rotation
+        An orthogonal matrix, which may mirror.
+    scale
+        The change of size.
+    translation
+        The shift.
     residuals
         How far each object then lies from its target, in the target's units.
     disparity

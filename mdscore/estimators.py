@@ -85,17 +85,12 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 class ClassicalMDS(_Scaler):
     """`mdscore.classical_mds` as a transformer.
 
+    After fitting, ``embedding_`` holds the coordinates, ``stress_`` their stress and ``result_`` the whole result.
+
     Parameters
     ----------
     metric, metric_params
         As in `mdscore.Dissimilarities.from_features`, or ``"precomputed"``.
-
-    Attributes
-    ----------
-    embedding_
-        The coordinates.
-    result_
-        The whole result, with its diagnostics.
 
     Examples
     --------

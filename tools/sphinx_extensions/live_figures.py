@@ -1,6 +1,5 @@
 """Sphinx extension: show the widgets with no kernel, and typeset maths with no network."""
 
-import inspect
 import json
 import re
 import shutil
@@ -12,7 +11,6 @@ from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
 
 from mdswidgets._page import STATIC, fallback, script_json
-from mdswidgets._widget import Widget
 
 VIEW = re.compile(r'<script type="application/vnd\.jupyter\.widget-view\+json">(.*)</script>')
 
@@ -39,16 +37,7 @@ def copy_assets(app: Sphinx) -> None:
     shutil.copy(STATIC / "host.js", static)
 
 
-def constructor_signature(_app: Sphinx, _what: str, _name: str, documented: Any, *_: Any) -> tuple[str, None] | None:
-    """traitlets gives every widget a catch-all __new__, which autodoc would show in place of __init__."""
-    if not (isinstance(documented, type) and issubclass(documented, Widget)):
-        return None
-    _self, *parameters = inspect.signature(documented.__init__).parameters.values()
-    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters])), None
-
-
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", embed_widgets)
-    app.connect("autodoc-process-signature", constructor_signature)
     app.connect("builder-inited", copy_assets)
     return {"parallel_read_safe": True}
