@@ -5,7 +5,7 @@ NOTEBOOKS ?= $(wildcard book/*.ipynb book/reference/*.ipynb)
 PYTHON_READY := .venv/.ready
 NODE_READY := node_modules/.ready
 
-.PHONY: book test lint lab bundles notebooks format pin clean
+.PHONY: book test bench lint lab bundles notebooks format pin clean
 .NOTPARALLEL:
 
 book: $(PYTHON_READY) $(NODE_READY)
@@ -15,6 +15,11 @@ book: $(PYTHON_READY) $(NODE_READY)
 test: lint book
 	$(BIN)/python tools/browser.py
 	$(BIN)/pytest --nbval tests mdscore $(NOTEBOOKS)
+
+bench: $(PYTHON_READY)
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable ".[bench]"
+	env $(addprefix -u ,$(filter OPENBLAS_%,$(.VARIABLES))) $(BIN)/python -m benchmarks $(if $(ONLY),--only '$(ONLY)')
+	$(if $(ONLY),,$(BIN)/python tools/refresh_notebooks.py book/reference/benchmarks.ipynb)
 
 lint: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/ruff check .

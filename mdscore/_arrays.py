@@ -34,6 +34,11 @@ def is_series(values: object) -> bool:
     return "pandas" in sys.modules and isinstance(values, sys.modules["pandas"].Series)
 
 
+def is_dask(array: object) -> bool:
+    """Whether this is a Dask array, without importing Dask to find out."""
+    return "dask.array" in sys.modules and isinstance(array, sys.modules["dask.array"].Array)
+
+
 def largest_cell(table: NDArray[Any]) -> tuple[int, int]:
     """The row and column of the largest entry; of a mask, its first True."""
     return divmod(int(np.argmax(table)), table.shape[1])

@@ -28,13 +28,10 @@ def _hold(change: int) -> None:
     with _lock:
         if not _holders:
             _users_counts[:] = [library.num_threads for library in _libraries()]
+        if not _holders or not _holders + change:
+            for library, count in zip(_libraries(), _users_counts, strict=True):
+                library.set_num_threads(count if _holders else 1)
         _holders += change
-        _set(single=_holders > 0)
-
-
-def _set(single: bool) -> None:
-    for library, count in zip(_libraries(), _users_counts, strict=True):
-        library.set_num_threads(1 if single else count)
 
 
 @contextmanager
@@ -44,11 +41,3 @@ def one_blas_thread() -> Iterator[None]:
         yield
     finally:
         _hold(-1)
-
-
-@contextmanager
-def all_blas_threads() -> Iterator[None]:
-    """Lift `one_blas_thread` for one large call."""
-    with one_blas_thread():
-        _set(single=False)
-        yield

@@ -1,19 +1,16 @@
 """Double centring: G as a matrix, and as a product that never forms it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg.blas import dsymv
+from numpy.typing import NDArray
 
 from ._arrays import Floats
-from ._blas import all_blas_threads
 from ._dissimilarities import Dissimilarities, as_complete
-from ._parallel import share_out, spans
-
-# Takes vectors as rows and returns their images as rows.
-Product = Callable[[Floats], Floats]
+from ._lanczos import Product
+from ._parallel import spans
+from ._totals import Piece, above_diagonal, piece_totals, strips, totals
 
 
 def double_center(d: Any) -> Floats:
@@ -37,8 +34,8 @@ def double_center(d: Any) -> Floats:
 
 def center(matrix: Floats) -> Floats:
     """−½ C M C for a symmetric M, in place and exactly symmetric."""
-    halves = matrix.mean(axis=1)
-    halves -= halves.mean() / 2
+    halves = matrix.sum(axis=1) / len(matrix)
+    halves -= halves.sum() / (2 * len(matrix))
     for rows in spans(len(matrix), 256):
         matrix[rows] -= halves[rows, None] + halves
     matrix *= -0.5
@@ -47,48 +44,55 @@ def center(matrix: Floats) -> Floats:
 
 def scaled_gram(d: Dissimilarities, constant: float = 0.0) -> Floats:
     """G for ``d / d._unit + constant``, which cannot overflow."""
-    squares = _squares(d.values, d._unit, constant, np.empty(d.values.shape))
+    squares = _squares(d.values, d._unit, constant)
     np.fill_diagonal(squares, 0)
     return center(squares)
 
 
-def gram_product(d: Dissimilarities, constant: float = 0.0) -> Product:
-    """Multiplication by `scaled_gram(d, constant)`, holding one triangle of squares and nothing more."""
-    values, squares = d.values, np.empty(d.values.shape)
+def gram_product(d: Dissimilarities, constant: float = 0.0, on_pass: Callable[[], None] = lambda: None) -> Product:
+    """Multiplication by `scaled_gram(d, constant)`, in one pass over one triangle.
 
-    def fill(strips: Sequence[slice]) -> None:
-        for rows in strips:
-            _squares(values[rows, rows.start :], d._unit, constant, squares[rows, rows.start :])
+    The squares of a table in memory are kept. Those of any other are made anew, a tile at a time.
+    """
+    unit, kept = d._unit, _packed_tiles(len(d)) if d._in_memory else []
+    is_filled = False
 
-    share_out(fill, spans(len(d), 128))
-    np.fill_diagonal(squares, 0)
-    return centered_product(symmetric_product(squares))
+    def multiply(vectors: Floats) -> Floats:
+        nonlocal is_filled
+        centred = np.subtract(vectors.T, vectors.mean(axis=1), order="C")
+
+        def times(rows: slice, columns: slice, squares: Floats) -> tuple[Floats, Floats]:
+            return squares @ centred[columns], squares.T @ centred[rows]
+
+        def square_first(rows: slice, columns: slice, tile: Any, out: Floats | None = None) -> tuple[Floats, Floats]:
+            return times(rows, columns, above_diagonal(_squares(np.asarray(tile), unit, constant, out), rows, columns))
+
+        if not kept:
+            sums = totals(d._cells, square_first, len(vectors))
+        elif is_filled:
+            sums = piece_totals(kept, times, centred.shape)
+        else:
+            sums = piece_totals(kept, lambda i, j, out: square_first(i, j, d._cells[i, j], out), centred.shape)
+            is_filled = True
+        on_pass()
+        images = np.multiply(sums.T, -0.5, order="C")
+        return np.subtract(images, images.mean(axis=1, keepdims=True), out=images)
+
+    return multiply
 
 
-def _squares(values: Floats, unit: float, constant: float, out: Floats) -> Floats:
+def _packed_tiles(n: int) -> list[Piece]:
+    """Room for the cells above the diagonal, tile after tile in one buffer."""
+    tiles = strips(slice(0, n), slice(0, n))
+    shapes = [(rows.stop - rows.start, columns.stop - columns.start) for rows, columns in tiles]
+    ends = np.cumsum([height * width for height, width in shapes])
+    buffers = np.split(np.empty(ends[-1]), ends[:-1])
+    return [(*tile, buffer.reshape(shape)) for tile, buffer, shape in zip(tiles, buffers, shapes, strict=True)]
+
+
+def _squares(values: NDArray[Any], unit: float, constant: float, out: Floats | None = None) -> Floats:
     if unit != 1:
-        values = np.divide(values, unit, out=out)
+        values = np.divide(values, unit, out=out, dtype=float)
     if constant:
-        values = np.add(values, constant, out=out)
-    return np.square(values, out=out)
-
-
-def symmetric_product(matrix: Floats) -> Product:
-    """Multiplication by a symmetric matrix, reading only its upper triangle."""
-    threads = all_blas_threads if len(matrix) > 1200 else nullcontext
-
-    def multiply(vectors: Floats) -> Floats:
-        with threads():
-            return np.array([dsymv(1.0, matrix.T, vector, lower=True) for vector in vectors])
-
-    return multiply
-
-
-def centered_product(product: Product) -> Product:
-    """From multiplication by M to multiplication by −½ C M C."""
-
-    def multiply(vectors: Floats) -> Floats:
-        images = product(vectors - vectors.mean(axis=1, keepdims=True))
-        return (images.mean(axis=1, keepdims=True) - images) / 2
-
-    return multiply
+        values = np.add(values, constant, out=out, dtype=float)
+    return np.square(values, out=out, dtype=float)

@@ -9,14 +9,14 @@ import numpy as np
 
 from ._arrays import Floats, frozen, largest_cell
 from ._centering import scaled_gram
-from ._dissimilarities import as_complete, missing_pair
+from ._dissimilarities import Dissimilarities, as_complete, missing_pair
 from ._eigensolvers import Eigenpairs, choose_solver, leading_eigenpairs
 from ._embedding import Embedding
 from ._errors import DegenerateWarning, check_dimensions, warn
 from ._labels import Labels
 from ._limits import CLASSICAL, DENSE
 from ._orientation import canonical_axes
-from ._parallel import spans
+from ._stored import StoredDissimilarities, is_stored
 from ._summary import Summary, counted
 
 ZERO = 1e-11  # an eigenvalue this small, beside the largest, is round-off
@@ -64,23 +64,31 @@ class ClassicalEmbedding(Embedding):
     @cached_property
     def strain(self) -> float:
         """√(Σ(gᵢⱼ − xᵢᵀxⱼ)²/Σg²ᵢⱼ), which no other map with as many axes can lower."""
-        missed, total, diagonal = 0.0, 0.0, self._gram_diagonal
-        for rows in spans(len(diagonal), 128):
-            gram = (diagonal[rows, None] + diagonal - self._squares(rows)) / 2
-            total += np.square(gram).sum()
-            missed += np.square(gram - self._axes[rows] @ self._axes.T).sum()
-        return float(np.sqrt(missed / total))
+        axes, diagonal = self._axes, self._gram_diagonal
+
+        def terms(rows: slice, columns: slice, tile: Floats) -> list[Floats]:
+            gram = (diagonal[rows, None] + diagonal[columns] - np.square(tile)) / 2
+            return [np.square(gram - axes[rows] @ axes[columns].T), np.square(gram)]
+
+        missed, total = self.dissimilarities._pair_totals(terms, 2).sum(axis=0)
+        missed += np.square(diagonal - np.square(axes).sum(axis=1)).sum()
+        return float(np.sqrt(missed / (total + diagonal @ diagonal)))
 
     def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
         """Gower's formula: the least-squares solution of Xx = the new object's inner products."""
-        if np.isnan(rows).any():
+        if np.isnan(rows.sum()):
             i, j = largest_cell(np.isnan(rows))
             raise missing_pair("Placing an object in a classical map", names[i], self.labels[j])
-        unit, centre = self.dissimilarities._unit, self.coordinates.mean(axis=0)
-        products = (self._gram_diagonal - np.square(rows / unit)) / 2
-        products -= products.mean(axis=1, keepdims=True)
-        inverse = np.linalg.pinv((self.coordinates - centre) / (unit * self._zoom), rcond=1e-9)
-        return products @ inverse.T * (unit * self._zoom) + centre
+        unit, inverse = self.dissimilarities._unit, self._inverse
+        products = self._gram_diagonal @ inverse - np.square(rows if unit == 1 else rows / unit) @ inverse
+        return products * (unit * self._zoom / 2) + self.coordinates.mean(axis=0)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        """The transposed pseudo-inverse of the centred map."""
+        centred = (self.coordinates - self.coordinates.mean(axis=0)) / (self.dissimilarities._unit * self._zoom)
+        inverse = np.linalg.pinv(centred, rcond=1e-9).T
+        return inverse - inverse.mean(axis=0)
 
     @property
     def _kept(self) -> Floats:
@@ -94,11 +102,8 @@ class ClassicalEmbedding(Embedding):
 
     @cached_property
     def _gram_diagonal(self) -> Floats:
-        means = np.concatenate([self._squares(rows).mean(axis=1) for rows in spans(len(self.labels), 128)])
+        means = self.dissimilarities._row_squares / len(self.labels)
         return means - means.mean() / 2
-
-    def _squares(self, rows: slice) -> Floats:
-        return np.square(self.dissimilarities.values[rows] / self.dissimilarities._unit)
 
     def _unscaled(self, eigenvalues: Floats) -> Floats:
         unit = self.dissimilarities._unit
@@ -119,7 +124,9 @@ class ClassicalEmbedding(Embedding):
         )
 
 
-def classical_mds(d: Any, n_components: int = 2, solver: str = "auto") -> ClassicalEmbedding:
+def classical_mds(
+    d: Any, n_components: int = 2, solver: str = "auto", *, progress: bool | None = None
+) -> ClassicalEmbedding:
     """Torgerson's scaling, also called principal coordinates analysis (PCoA).
 
     Axis l is √μ·y for the l-th largest eigenpair of `double_center(d)`, with its largest
@@ -128,12 +135,16 @@ def classical_mds(d: Any, n_components: int = 2, solver: str = "auto") -> Classi
     Parameters
     ----------
     d
-        `Dissimilarities`, or anything that it accepts, with no pair missing.
+        `Dissimilarities`, or anything that it accepts, with no pair missing. A memory-mapped file or a Dask
+        array of more than 2,000 objects is not loaded, but read in a few passes. ``stress``, ``point_stress``
+        and ``strain`` then each read it again, and ``spectrum`` and ``pairs`` load it.
     n_components
         The number of axes, from 1 to n − 1.
     solver
         ``"dense"``, ``"lanczos"`` or ``"power"``; all give the same map. ``"auto"`` takes the
         fastest for the size.
+    progress
+        Count Lanczos' passes in a progress bar: always, never or, by default, once they have taken two seconds.
 
     Examples
     --------
@@ -145,13 +156,26 @@ def classical_mds(d: Any, n_components: int = 2, solver: str = "auto") -> Classi
     ----------
     Torgerson (1952); Gower (1966).
     """
-    table = as_complete(d, "Classical scaling", CLASSICAL)
+    limit = DENSE if solver in ("dense", "power") else CLASSICAL
+    if isinstance(d, StoredDissimilarities):
+        d = d._cells
+    table = StoredDissimilarities(d) if is_stored(d) else as_complete(d, "Classical scaling", limit)
     check_dimensions(n_components, len(table))
-    solver = choose_solver(solver, len(table), n_components)
-    pairs = leading_eigenpairs(table, n_components, solver)
-    _warn_if_degenerate(pairs[0], n_components)
-    axes = principal_coordinates(pairs, n_components, table.labels)
-    return ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes)
+    fit, values = classical_map(table, n_components, solver, progress)
+    warn_if_degenerate(values, n_components)
+    return fit
+
+
+def classical_map(
+    table: Dissimilarities, count: int, solver: str, progress: bool | None
+) -> tuple[ClassicalEmbedding, Floats]:
+    """The map, and its scaled eigenvalues with any that tie with the last."""
+    solver = choose_solver(solver, table, count)
+    pairs = leading_eigenpairs(table, count, solver, progress)
+    axes = principal_coordinates(pairs, count, table.labels)
+    return ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes), pairs[
+        0
+    ]
 
 
 def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels) -> Floats:
@@ -164,7 +188,7 @@ def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels) -> Floa
     return axes
 
 
-def _warn_if_degenerate(values: Floats, count: int) -> None:
+def warn_if_degenerate(values: Floats, count: int) -> None:
     positive = int((values > ZERO * values[0]).sum())
     if positive < count:
         warn(

@@ -8,14 +8,16 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ._arrays import Floats
-from ._centering import gram_product, scaled_gram, symmetric_product
+from ._blas import one_blas_thread
+from ._centering import gram_product, scaled_gram
 from ._classical import ZERO
 from ._dissimilarities import Dissimilarities, Shift, as_complete
-from ._eigensolvers import LARGEST_DENSE
 from ._errors import check_choice
 from ._lanczos import lanczos
 from ._limits import CLASSICAL, TRIANGLE
 from ._parallel import Tile, share_out, upper_tiles
+
+_LARGEST_DENSE = 200  # where Lanczos overtakes a full decomposition
 
 
 def additive_constant(d: Any, method: str = "triangle") -> float:
@@ -50,7 +52,7 @@ def correction(d: Any, method: str) -> Shift:
     if method == "triangle":
         return "plain", _triangle(table)
     if method == "lingoes":
-        return "squares", sqrt(2 * _most_negative(table, 0.0, None)[0]) * table._unit
+        return "squares", sqrt(2 * _most_negative(table)[0]) * table._unit
     return "plain", _cailliez(table) * table._unit
 
 
@@ -65,6 +67,7 @@ def _triangle(d: Dissimilarities) -> float:
     return excess if excess > 1e-13 * d._largest else 0.0
 
 
+@one_blas_thread()
 def _cailliez(d: Dissimilarities) -> float:
     """Raise a until G(a), the matrix G of d + a, has no negative eigenvalue.
 
@@ -72,12 +75,12 @@ def _cailliez(d: Dissimilarities) -> float:
     pass the constant, so stepping to it for the lowest eigenvector converges from below, quadratically.
     Arnoldi's method on Cailliez's block matrix stalls on nearly Euclidean tables; this does not.
     """
-    constant, vector, table_times = 0.0, None, symmetric_product(d.values)
+    constant, vector = 0.0, None
     while True:
-        depth, vector = _most_negative(d, constant, vector)
+        depth, vector = _most_negative(d, constant, vector, slack=0.03)  # any vector gives a safe step
         if not depth:
             return constant
-        slope = constant - float(vector @ table_times(vector[None])[0]) / d._unit
+        slope = constant - float(vector @ d.values @ vector) / d._unit
         root = sqrt(slope * slope + 2 * depth)
         step = 2 * depth / (root + slope) if slope > 0 else root - slope
         constant += step
@@ -85,13 +88,16 @@ def _cailliez(d: Dissimilarities) -> float:
             return constant
 
 
-def _most_negative(d: Dissimilarities, constant: float, guess: Floats | None) -> tuple[float, Floats]:
+def _most_negative(
+    d: Dissimilarities, constant: float = 0.0, guess: Floats | None = None, slack: float = 0.0
+) -> tuple[float, Floats]:
     """How far the lowest eigenvalue of G(constant) lies below zero, and its eigenvector, in scaled units."""
-    if len(d) <= LARGEST_DENSE:
-        values, columns = np.linalg.eigh(scaled_gram(d, constant))
-        values, vectors = -values, columns.T
+    if len(d) <= _LARGEST_DENSE:
+        values, vectors = np.linalg.eigh(-scaled_gram(d, constant))
+        values, vectors = values[::-1], vectors[:, ::-1]
     else:
-        multiply = gram_product(d, constant)
-        pairs = lanczos(lambda rows: -multiply(rows), len(d), 1, guess=guess)
-        values, vectors = pairs.values, pairs.vectors
-    return float(values[0]) if values[0] > ZERO * np.abs(values).max() else 0.0, vectors[0]
+        multiply, start = gram_product(d, constant), np.random.default_rng(0).standard_normal((4, len(d)))
+        if guess is not None:  # some noise stays, in case the guess is the wrong eigenvector
+            start[0] += 100 * sqrt(len(d)) * guess
+        values, vectors = lanczos(lambda rows: -multiply(rows), start, 1, slack)
+    return float(values[0]) if values[0] > ZERO * np.abs(values).max() else 0.0, vectors[:, 0]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._limits import TABLE, Limit
 from ._similarities import convert_correlations, convert_similarities
 from ._summary import Summarized, Summary
 from ._tables import check_enough, square_table
+from ._totals import above_diagonal, totals
 from ._validation import Symmetrize, checked_dissimilarities
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # What was added to the dissimilarities ("plain") or to their squares, in the table's own units.
 Shift = tuple[Literal["plain", "squares"], float]
+# From a tile's rows, columns and dissimilarities, in units of `_unit`: new arrays with a number for each pair.
+PairTerms = Callable[[slice, slice, Floats], Sequence[Floats]]
 
 
 class Dissimilarities(Summarized):
@@ -52,6 +56,7 @@ class Dissimilarities(Summarized):
     """
 
     _shifts: tuple[Shift, ...] = ()
+    _in_memory = True
 
     def __init__(self, table: Any, labels: Iterable[Hashable] | None = None, *, symmetrize: Symmetrize = None) -> None:
         if isinstance(table, Dissimilarities):
@@ -227,6 +232,30 @@ class Dissimilarities(Summarized):
     def _unit(self) -> float:
         return safe_unit(self._largest)
 
+    @cached_property
+    def _cells(self) -> Any:
+        """What a pass over the table reads. Only the cells above the diagonal count."""
+        return self._values
+
+    @cached_property
+    def _row_squares(self) -> Floats:
+        """Each object's sum of squared dissimilarities, in units of `_unit`."""
+        if self._unit == 1:
+            return np.einsum("ij,ij->i", self._values, self._values)
+        return self._pair_totals(lambda rows, columns, tile: [np.square(tile)], 1)[:, 0]
+
+    def _pair_totals(self, terms: PairTerms, count: int) -> Floats:
+        """For each object, the sums over its pairs of `count` terms."""
+        unit = self._unit
+
+        def term(rows: slice, columns: slice, tile: Any) -> tuple[Floats, Floats]:
+            parts = terms(rows, columns, np.divide(np.asarray(tile), unit, dtype=float))
+            parts = [above_diagonal(part, rows, columns) for part in parts]
+            down, across = np.ones(tile.shape[0]), np.ones(tile.shape[1])
+            return np.transpose([part @ across for part in parts]), np.transpose([down @ part for part in parts])
+
+        return totals(self._cells, term, count)
+
     def _with_shift(self, shift: Shift) -> Dissimilarities:
         values = apply_shift(self._values, shift)
         np.fill_diagonal(values, 0)
@@ -255,7 +284,7 @@ def as_dissimilarities(d: Any, limit: Limit = TABLE) -> Dissimilarities:
     """`d` validated, unless it already is. Past the limit it is refused before it is read."""
     if isinstance(d, Dissimilarities):
         limit.check(len(d))
-        return d
+        return d if d._in_memory else Dissimilarities(d)
     return Dissimilarities(*square_table(d, limit=limit))
 
 

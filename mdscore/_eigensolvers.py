@@ -1,71 +1,93 @@
 """The leading eigenpairs of G, by each solver."""
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 
 import numpy as np
+from scipy.linalg import eigh
 
 from ._arrays import Floats
-from ._centering import Product, gram_product, scaled_gram
+from ._blas import one_blas_thread
+from ._centering import gram_product, scaled_gram
 from ._dissimilarities import Dissimilarities
 from ._errors import check_choice
-from ._lanczos import lanczos, may_hide_a_copy
+from ._lanczos import lanczos
 from ._limits import DENSE
-from ._orientation import TIED
+from ._orientation import MOST_TIES, TIED, through_ties
 from ._power import power_iteration
+from ._progress import Progress
 
 # Descending eigenvalues, and their eigenvectors as columns.
 Eigenpairs = tuple[Floats, Floats]
 
-LARGEST_DENSE = 120  # where Lanczos overtakes a full decomposition
-_MOST_TIES = 32
+_LARGEST_DENSE = 250  # where Lanczos overtakes a partial decomposition
 
 
-def choose_solver(solver: str, n: int, count: int) -> str:
+def choose_solver(solver: str, d: Dissimilarities, count: int) -> str:
     check_choice("solver", solver, ["auto", "dense", "lanczos", "power"])
     if solver != "auto":
         return solver
-    return "dense" if n <= LARGEST_DENSE or (count > n // 16 and n <= DENSE.objects) else "lanczos"
+    many_axes = count > len(d) // 16 and len(d) <= DENSE.objects and d._in_memory
+    return "dense" if len(d) <= _LARGEST_DENSE or many_axes else "lanczos"
 
 
-def leading_eigenpairs(d: Dissimilarities, count: int, solver: str) -> Eigenpairs:
+def leading_eigenpairs(d: Dissimilarities, count: int, solver: str, progress: bool | None = False) -> Eigenpairs:
     """The `count` largest eigenpairs of `scaled_gram(d)`, and any that tie with the last."""
     if solver == "lanczos":
-        return lanczos_eigenpairs(gram_product(d), len(d), count)
+        with Progress("Classical scaling", None, "pass", progress) as bar:
+            return _by_lanczos(d, count, bar.update)
     DENSE.check(len(d))
-    gram = scaled_gram(d)
-    if solver == "dense":
-        values, vectors = np.linalg.eigh(gram)
-        return _through_ties(lambda wanted: (values[::-1][:wanted], vectors[:, ::-1][:, :wanted]), len(d), count)
-
-    def by_power(wanted: int) -> Eigenpairs:
-        result = power_iteration(gram, wanted, which="largest")
-        return result.eigenvalues, result.eigenvectors
-
-    return _through_ties(by_power, len(d), count)
+    if solver == "power":
+        return _by_power(scaled_gram(d), count)
+    with one_blas_thread() if len(d) < 500 else nullcontext():
+        return _by_decomposition(scaled_gram(d), count)
 
 
-def lanczos_eigenpairs(multiply: Product, n: int, count: int, block: int = 1) -> Eigenpairs:
-    """As `leading_eigenpairs`, from products with `block` vectors at a time."""
-    if block == 1:
-        pairs = lanczos(multiply, n, count)
-        if not may_hide_a_copy(multiply, pairs, count):
-            return pairs.values[:count], pairs.vectors[:count].T
-
-    def by_blocks(wanted: int) -> Eigenpairs:
-        # Pairs beyond `count` converge with the rest if they tie, and do not matter if they do not.
-        pairs = lanczos(multiply, n, count, max(block, wanted))
-        return pairs.values[:wanted], pairs.vectors[:wanted].T
-
-    return _through_ties(by_blocks, n, count)
+def _by_decomposition(gram: Floats, count: int) -> Eigenpairs:
+    # LAPACK finds a few pairs three times faster than all, but can lose some or fail if eigenvalues tie.
+    with suppress(np.linalg.LinAlgError):
+        values, vectors = eigh(gram, subset_by_index=[len(gram) - count - 1, len(gram) - 1], check_finite=False)
+        if len(values) > count and np.diff(values).min() > TIED * values[-1]:
+            return values[:0:-1], vectors[:, :0:-1]
+    values, vectors = np.linalg.eigh(gram)
+    end = through_ties(values[::-1], count)
+    return values[::-1][:end], vectors[:, ::-1][:, :end]
 
 
-def _through_ties(solve: Callable[[int], Eigenpairs], n: int, count: int) -> Eigenpairs:
-    """Ask for more pairs until one falls below the last wanted, so that its eigenspace is whole."""
-    wanted, most = count + 1, min(n - 1, count + _MOST_TIES)
+def _by_power(gram: Floats, count: int) -> Eigenpairs:
+    wanted, most = count + 1, min(len(gram) - 1, count + MOST_TIES)
     while True:
-        values, vectors = solve(min(wanted, most))
-        last, slack = values[count - 1], TIED * values[0]
-        end = int((values >= last - slack).sum()) if last > slack else count
-        if end < len(values) or wanted >= most:
-            return values[:end], vectors[:, :end]
+        found = power_iteration(gram, min(wanted, most), which="largest")
+        end = through_ties(found.eigenvalues, count)
+        if end < wanted or wanted >= most:
+            return found.eigenvalues[:end], found.eigenvectors[:, :end]
         wanted *= 2
+
+
+@one_blas_thread()
+def _by_lanczos(d: Dissimilarities, count: int, on_pass: Callable[[], None]) -> Eigenpairs:
+    # The dearer a pass over the table, the more vectors it should carry.
+    block = max(count // 4, 32 if not d._in_memory else 8 if len(d) >= 1500 else 4)
+    multiply = gram_product(d, on_pass=on_pass)
+    while True:
+        values, vectors = lanczos(multiply, _start(d, block), count)
+        values = values[: vectors.shape[1]]
+        positive, slack = values[values > TIED * values[0]], TIED * values[0]
+        copies = (np.abs(positive[:, None] - positive) <= slack).sum(axis=1).max()
+        if copies < block or block >= min(len(d) - 1, count + MOST_TIES):
+            return values, vectors
+        block *= 3  # the eigenvalue may have more copies than the block could show
+
+
+def _start(d: Dissimilarities, block: int) -> Floats:
+    """Vectors that lean towards the answer, which saves a pass, with enough noise to hide no eigenvector."""
+    rng = np.random.default_rng(0)
+    start = rng.standard_normal((block, len(d)))
+    if d._in_memory:
+        rows = d.values[rng.choice(len(d), block + 56)]
+        np.square(rows if d._unit == 1 else rows / d._unit, out=rows)
+        rows -= rows.mean(axis=0)
+        rows -= rows.mean(axis=1, keepdims=True)
+        leaning = np.linalg.eigh(rows @ rows.T).eigenvectors.T[-block:] @ rows
+        start = leaning + 0.05 * (leaning[0].std() or 1.0) * start
+    return start

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 from ._arrays import Floats, frozen, pair_objects, safe_unit
 from ._dissimilarities import Dissimilarities
-from ._fit import PairFit, ratio_fit
+from ._fit import Misses, PairFit, ratio_fit, ratio_misses
 from ._judging import fit_variables, neighbors_kept, rotation_matrix
 from ._labels import Labels
 from ._procrustes import align
@@ -61,18 +61,18 @@ class Embedding(Summarized):
         distances, unit = self._scaled_distances()
         return frozen(squareform(distances * unit))
 
-    @cached_property
+    @property
     def stress(self) -> float:
         """Kruskal's stress-1, √(Σw(f(d) − δ)²/Σwδ²), for the best f that the method allows.
 
         For classical and ratio scaling f is the best multiple of d, so resizing the map changes nothing.
         """
-        return self._pair_fit().stress()
+        return self._misses.stress()
 
     @cached_property
     def point_stress(self) -> Floats:
         """Each object's share of the squared misses in `stress`. The shares sum to 1, or are 0 for an exact map."""
-        totals = squareform(self._pair_fit().squared_misses()).sum(axis=1)
+        totals = self._misses.by_object
         return frozen(totals / totals.sum() if self.stress > 1e-12 else np.zeros_like(totals))
 
     def pairs(self) -> pd.DataFrame:
@@ -191,6 +191,13 @@ class Embedding(Summarized):
     def _pair_fit(self) -> PairFit:
         d = self.dissimilarities
         return ratio_fit(d.condensed() / d._unit, *self._scaled_distances())
+
+    @cached_property
+    def _misses(self) -> Misses:
+        return self._measure_misses()
+
+    def _measure_misses(self) -> Misses:
+        return ratio_misses(self.dissimilarities, self.coordinates)
 
     def _title(self, method: str) -> str:
         return f"{method} of {len(self.coordinates):,} objects in {counted(self.n_components, 'dimension')}"

@@ -68,13 +68,14 @@ class SciPyMetric:
 
     def __init__(self, features: Any, metric: Any, options: dict[str, Any]) -> None:
         self.metric, self.options, self.unit = metric, dict(options), 1.0
-        rows = self.encode(features)
+        rows = _complete_numbers(features)
         if metric in _DEGREE and not {"V", "VI"} & set(options):
             self.unit = safe_unit(max(rows.max(), -rows.min()))
-        if metric in ("seuclidean", "mahalanobis") and not {"V", "VI"} & set(options):
-            self.options |= _spread(rows / self.unit, metric, _names(features)[1])
+        scaled = rows if self.unit == 1 else rows / self.unit
+        self.options |= spread_options(scaled, metric, options, _names(features)[1])
         try:
-            self.between(rows[:1] / self.unit, rows[1:2] / self.unit)
+            with np.errstate(all="ignore"):  # rows that the metric cannot take are for `encode` to refuse
+                self.between(scaled[:1], scaled[1:2])
         except (TypeError, ValueError) as error:
             raise InputError(
                 f"metric={metric!r} cannot be used: {str(error).splitlines()[0]} "
@@ -157,15 +158,19 @@ def _refuse_cell(features: Any, rows: Floats, wrong: Any, rule: str) -> None:
         raise InputError(f"{cell_name(row_names[i], column_names[j])} is {rows[i, j]:g}, but {rule}.")
 
 
-def _spread(rows: Floats, metric: str, columns: Sequence[Hashable]) -> dict[str, Floats]:
-    """The variances or inverse covariance of the whole table; SciPy would take them tile by tile."""
-    constant = np.flatnonzero(np.ptp(rows, axis=0) == 0).tolist()
-    if constant:
-        raise InputError(
-            f"{metric} cannot scale the constant columns {quoted(columns[j] for j in constant)}. Drop them."
-        )
+def spread_options(rows: Any, metric: Any, options: dict[str, Any], columns: Sequence[Hashable]) -> dict[str, Floats]:
+    """The variances or inverse covariance of a whole NumPy or Dask array; SciPy would take them tile by tile."""
+    if metric not in ("seuclidean", "mahalanobis") or {"V", "VI"} & set(options):
+        return {}
+    ranges = np.asarray(np.ptp(rows, axis=0))
+    for fault, wrong in (("constant", ranges == 0), ("incomplete", ~np.isfinite(ranges))):
+        if wrong.any():
+            names = quoted(columns[j] for j in np.flatnonzero(wrong).tolist())
+            raise InputError(f"{metric} cannot scale the {fault} columns {names}. Drop them.")
     if metric == "seuclidean":
-        return {"V": rows.var(axis=0, ddof=1)}
-    if np.linalg.matrix_rank(np.corrcoef(rows.T)) < rows.shape[1]:
+        return {"V": np.asarray(rows.var(axis=0, ddof=1))}
+    covariance = np.atleast_2d(np.asarray(np.cov(rows.T)))
+    deviations = np.sqrt(covariance.diagonal())
+    if np.linalg.matrix_rank(covariance / np.outer(deviations, deviations)) < rows.shape[1]:
         raise InputError("mahalanobis needs more rows than columns, and no column that the others determine.")
-    return {"VI": np.linalg.inv(np.atleast_2d(np.cov(rows.T)))}
+    return {"VI": np.linalg.inv(covariance)}

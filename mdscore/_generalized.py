@@ -14,6 +14,7 @@ from ._blas import one_blas_thread
 from ._dissimilarities import as_dissimilarities
 from ._embedding import Embedding
 from ._errors import InputError, MDSWarning, check_count, warn
+from ._fit import Misses
 from ._iterative import IterativeEmbedding, record_of
 from ._judging import rotation_matrix
 from ._limits import GENERALIZED, ON_MESH
@@ -69,6 +70,9 @@ class GeneralizedEmbedding(IterativeEmbedding):
     def _scaled_distances(self) -> tuple[Floats, float]:
         unit = safe_unit(self._lengths.max())
         return self._lengths / unit, unit
+
+    def _measure_misses(self) -> Misses:
+        return self._pair_fit().misses()
 
     def _drawn_rows(self, rows: slice) -> Floats:
         return self.distances[rows]

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from ._arrays import Floats, frozen
 from ._embedding import Embedding
 from ._errors import InputError, quoted
-from ._fit import PairFit
+from ._fit import Misses, PairFit
 from ._procrustes import align
 from ._stress.descent import OUT_OF_STEPS
 from ._stress.placement import place
@@ -137,6 +137,10 @@ class IterativeEmbedding(Embedding):
         if levels[0] > 0:
             levels, heights = np.append(0, levels), np.append(0, heights)
         return np.interp(powered, levels, heights) * np.fmax(1, powered / levels[-1])
+
+    def _measure_misses(self) -> Misses:
+        plain = self._make_transform is Transform and self._problem.weights is None and self._problem.power == 1
+        return super()._measure_misses() if plain else self._pair_fit().misses()
 
     def _pair_fit(self, make_transform: TransformMaker | None = None) -> PairFit:
         (distances, unit), weights = self._scaled_distances(), self._problem.weights

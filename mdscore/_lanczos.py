@@ -1,111 +1,86 @@
 """The largest eigenpairs of a doubly centred matrix that is known only by its products."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from math import sqrt
 
 import numpy as np
 
 from ._arrays import Floats
 from ._blas import one_blas_thread
-from ._centering import Product
 from ._errors import ConvergenceWarning, warn
+from ._orientation import through_ties
 
-_TOLERANCE = 1e-10  # of a residual, beside the largest eigenvalue in size
+# Takes vectors as rows and returns their images as rows.
+Product = Callable[[Floats], Floats]
+
+_FINEST = 1e-10  # of a residual, beside the largest eigenvalue in size
 _MOST_STEPS = 3000
-
-
-@dataclass(frozen=True)
-class RitzPairs:
-    """Approximate eigenpairs, largest first, with the vectors as rows."""
-
-    values: Floats
-    vectors: Floats
-    residuals: Floats
+_LARGE = 2500  # objects from which a product costs far more than the rest of a step
 
 
 @one_blas_thread()
-def lanczos(multiply: Product, n: int, count: int, block: int = 1, guess: Floats | None = None) -> RitzPairs:
-    """Block Lanczos with thick restarts, until the `count` largest pairs have converged.
+def lanczos(multiply: Product, start: Floats, count: int, slack: float = 0.0) -> tuple[Floats, Floats]:
+    """Block Lanczos with thick restarts, until the `count` largest pairs, and any that tie with them, have converged.
 
-    It works at right angles to the constant vector, which centring sends to zero, and finds
-    at most `block` copies of a repeated eigenvalue.
+    It returns all its estimates of eigenvalues, descending, and the eigenvectors of the converged ones
+    as columns. It works at right angles to the constant vector, which centring sends to zero. Of a
+    repeated eigenvalue it is sure to find only as many copies as `start` has rows. A residual within
+    the share `slack` of its own eigenvalue always counts as converged.
     """
-    rng = np.random.default_rng(0)
-    capacity = min(n - 1, max(48, 3 * count + 10 * block))
-    basis, images = np.empty((capacity + 1, n)), np.empty((capacity + 1, n))
-    projected = np.zeros((capacity + 1, capacity + 1))
+    (block, n), rng = start.shape, np.random.default_rng(0)
+    capacity = min(n, max(48, 3 * count + 10 * block))
+    basis, projected = np.empty((capacity, n)), np.zeros((capacity, capacity))
     basis[0] = 1 / sqrt(n)
-    fresh, end = rng.standard_normal((block, n)), 1
-    if guess is not None:  # some noise stays, in case the guess is the wrong eigenvector
-        fresh[0] += 100 * sqrt(n) * guess
-    for _ in range(_MOST_STEPS):
-        begin = end
-        for direction in fresh[: capacity + 1 - end]:
-            basis[end] = _new_direction(direction, basis[:end], rng)
-            end += 1
-        images[begin:end] = multiply(basis[begin:end])
-        projected[begin:end, 1:end] = images[begin:end] @ basis[1:end].T
+    fresh, end, next_check = start, 1, 3
+    for step in range(1, _MOST_STEPS + 1):
+        begin, end = end, min(end + block, n)
+        basis[begin:end] = _new_directions(fresh, basis[:begin], end - begin, rng)
+        images = multiply(basis[begin:end])
+        projected[begin:end, 1:end] = images @ basis[1:end].T
+        # Only the newest images reach outside the basis, so they hold every residual.
+        fresh = images - projected[begin:end, 1:end] @ basis[1:end]
+        full = end == n or (capacity < n and end + block > capacity)
+        if not full and (end <= count + 1 or step < next_check):
+            continue
         values, mixes = np.linalg.eigh(projected[1:end, 1:end])
         values, mixes = values[::-1], mixes.T[::-1]
-        # Only the newest images reach outside the basis, so they hold every residual.
-        fresh = images[begin:end] - projected[begin:end, 1:end] @ basis[1:end]
-        newest = mixes[:, begin - 1 :]
+        wanted = through_ties(values, count)
+        leading = mixes[:wanted] @ basis[1:end]
+        newest = mixes[:wanted, begin - 1 :]
         residuals = np.sqrt(np.abs(((newest @ (fresh @ fresh.T)) * newest).sum(axis=1)))
-        if end == n or (end > count and residuals[:count].max() <= _TOLERANCE * np.abs(values).max()):
+        excess = (residuals / np.maximum(_tolerances(values, n), slack * values)[:wanted]).max()
+        if end == n or excess <= 1:
             break
-        if end + block > capacity + 1 and capacity < n - 1:
+        next_check = step + (1 if n >= _LARGE else int(np.log10(excess) / 2))  # a step seldom gains two digits
+        if full:
             kept = capacity // 2
-            basis[1 : kept + 1], images[1 : kept + 1] = (
-                mixes[:kept] @ basis[1:end],
-                mixes[:kept] @ images[1:end],
-            )
-            projected[1 : kept + 1, 1 : kept + 1] = np.diag(values[:kept])
-            values, mixes, residuals, end = values[:kept], np.eye(kept), residuals[:kept], kept + 1
+            basis[1 : kept + 1] = mixes[:kept] @ basis[1:end]
+            projected[1 : kept + 1, 1 : kept + 1], end = np.diag(values[:kept]), kept + 1
     else:
         warn(f"Lanczos did not converge in {_MOST_STEPS} steps. Try solver='dense'.", ConvergenceWarning)
-    return RitzPairs(values, mixes @ basis[1:end], residuals)
+    return values, leading.T
 
 
-@one_blas_thread()
-def may_hide_a_copy(multiply: Product, pairs: RitzPairs, count: int) -> bool:
-    """Whether an eigenvalue as large as the first `count` positive ones lies outside them.
+def _tolerances(values: Floats, n: int) -> Floats:
+    """How small each residual must be.
 
-    A single Lanczos run sees a repeated eigenvalue once. A second run from a new start builds
-    polynomials p with ‖p(G)v‖ = 1, so an eigenvector at μ can hold at most 1/p(μ) of that start.
-    Once this is far less than any random start holds, there is no such eigenvector.
+    On a large table it is enough that it be 1e-5 of the gap to the next eigenvalue. The eigenvector
+    is then right to an angle of 1e-5 at worst, and the eigenvalue to 1e-10.
     """
-    kept = pairs.values[:count]
-    level = 0.999 * kept[kept > 1e-9 * kept[0]][-1]
-    if (pairs.values[count:] >= level).any():
-        return True
-    settled = pairs.residuals < 1e-2 * np.abs(level - pairs.values) / sqrt(len(pairs.values))
-    settled[:count] = True
-    known, n = pairs.vectors[settled], pairs.vectors.shape[1]
-    if len(known) == n - 1:
-        return False
-    rng = np.random.default_rng(1)
-    known = np.vstack([np.full(n, 1 / sqrt(n)), known])
-    vector, previous = _new_direction(rng.standard_normal(size=(n,)), known, rng), np.zeros(n)
-    growth, earlier_growth, beta = 1.0, 0.0, 0.0
-    for _ in range(_MOST_STEPS):
-        image = multiply(vector[None])[0]
-        alpha = vector @ image
-        image -= alpha * vector + beta * previous + (known @ image) @ known
-        rise = (level - alpha) * growth - beta * earlier_growth
-        beta = sqrt(image @ image)
-        if rise <= 0 or rise > 1e4 * sqrt(n) * beta:
-            return bool(rise <= 0)  # a change of sign means that a Ritz value has passed the level
-        growth, earlier_growth, vector, previous = rise / beta, growth, image / beta, vector
-    return True
+    steps = -np.diff(values)
+    gaps = np.minimum(np.append(steps, 0), np.append(np.inf, steps))
+    return np.maximum(_FINEST * np.abs(values).max(), 1e-5 * gaps * (n >= _LARGE))
 
 
-def _new_direction(direction: Floats, basis: Floats, rng: np.random.Generator) -> Floats:
-    """A unit vector at right angles to the basis; a random one if `direction` adds nothing."""
+def _new_directions(rows: Floats, basis: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """Orthonormal rows at right angles to the basis, which span `rows`; random ones where those add nothing."""
     while True:
-        length = sqrt(direction @ direction)
-        direction = direction - (basis @ direction) @ basis
-        left = sqrt(direction @ direction)
-        if left > 0.7 * length:
-            return direction / left
-        if left <= 1e-14 * length:
-            direction = rng.standard_normal(len(direction))
+        squares, mixes = np.linalg.eigh(rows @ rows.T)
+        squares, mixes = squares[-count:], mixes.T[-count:]
+        rows = (mixes / np.sqrt(np.maximum(squares, 1e-15 * squares[-1] + 1e-290))[:, None]) @ rows
+        if squares[0] <= 1e-15 * squares[-1] + 1e-290:
+            rows += 1e-16 * rng.standard_normal(rows.shape)  # lost beside a real direction; later rounds raise it
+        overlaps = rows @ basis.T
+        rows -= overlaps @ basis
+        if squares[0] > 1e-3 * squares[-1] + 1e-290 and np.abs(overlaps).max() < 1e-8:
+            return rows  # so little was changed that round-off cannot have grown

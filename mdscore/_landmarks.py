@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._arrays import Floats, Indices, frozen, is_frame
+from ._arrays import Floats, Indices, frozen
 from ._blas import one_blas_thread
-from ._classical import ClassicalEmbedding, classical_mds
+from ._classical import ClassicalEmbedding, classical_map, warn_if_degenerate
+from ._dissimilarities import Dissimilarities
 from ._embedding import coordinate_frame
-from ._errors import InputError, check_count
-from ._features import feature_table, fit_metric
-from ._parallel import share_out, spans
+from ._errors import InputError, check_count, check_dimensions, quoted
+from ._landmark_sources import Source, source_of
 from ._progress import Progress
 from ._summary import Summarized, Summary, counted
-from ._tables import check_enough
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_CELLS_PER_CHUNK = 250_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +48,9 @@ class LandmarkEmbedding(Summarized):
         """The coordinates as a DataFrame."""
         return coordinate_frame(self.coordinates, self.labels)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.array(self.coordinates, dtype=dtype, copy=copy)
+
     def _summary(self) -> Summary:
         n, m = self.coordinates.shape
         facts = {"landmarks": f"{len(self.landmarks):,}", "their stress-1": f"{self.landmark_map.stress:.4f}"}
@@ -61,62 +62,96 @@ def landmark_mds(
     n_components: int = 2,
     metric: Any = "euclidean",
     *,
+    n_objects: int | None = None,
     n_landmarks: int = 300,
     rng: Any = 0,
     progress: bool | None = None,
     **options: Any,
 ) -> LandmarkEmbedding:
-    """An approximate classical map of a table of features, in time and memory proportional to its rows.
+    """An approximate classical map, in time and memory proportional to the number of objects.
 
-    It is exact for Euclidean data whose landmarks span all its dimensions, if there are that many axes.
+    It is exact for Euclidean data with no more dimensions than the map has axes.
 
     Parameters
     ----------
-    features, metric, **options
+    features
+        A DataFrame, an array or a Dask array, with a row per object. Or a function that takes two arrays
+        of positions, from 0 to ``n_objects`` − 1, and returns the table of distances between them.
+    metric, **options
         As in `Dissimilarities.from_features`.
+    n_objects
+        How many objects a function knows.
     n_landmarks
-        How many rows, chosen at random, to scale exactly.
+        How many objects, chosen at random, to scale exactly. If they leave an axis empty that a rare
+        object would fill, it joins them.
+    rng
+        A seed or generator for that choice.
+    progress
+        Show a progress bar: always, never or, by default, once the run has taken two seconds.
 
     Examples
     --------
     >>> rows = np.random.default_rng(0).uniform(size=(5000, 2))
     >>> mdscore.procrustes(mdscore.landmark_mds(rows), rows).disparity < 1e-20
     True
+    >>> days_apart = lambda some, others: abs(some[:, None] - others)
+    >>> float(np.ptp(mdscore.landmark_mds(days_apart, 1, n_objects=366).coordinates).round(6))
+    365.0
 
     References
     ----------
     De Silva and Tenenbaum (2004).
     """
-    table = feature_table(features)
-    check_enough(len(table))
     check_count("n_landmarks", n_landmarks, 2)
-    measure, n = fit_metric(table, metric, options), len(table)
-    rows, labels = measure.encode(table), table.index if is_frame(table) else range(n)
+    source = source_of(features, metric, n_objects, options)
+    n = len(source.labels)
     landmarks = np.sort(np.random.default_rng(rng).choice(n, min(n, n_landmarks), replace=False))
-    anchors = rows[landmarks]
-    among = measure.between(anchors, anchors)
-    np.fill_diagonal(among, 0)
-    fit = classical_mds(among, n_components)
-    coordinates = _placed(fit, lambda chunk: measure.between(rows[chunk], anchors), labels, progress)
-    return LandmarkEmbedding(frozen(coordinates), labels, frozen(landmarks), fit)
+    check_dimensions(n_components, len(landmarks))
+    while True:
+        fit, values = _landmark_map(source, landmarks, n_components)
+        coordinates, heights = _placed(source, landmarks, fit, progress)
+        highest = int(heights.argmax())
+        # An object that stands clear of a map with an empty axis has a direction that no landmark has.
+        if fit._kept[-1] or fit.strain > 1e-9 or heights[highest] < 1e-9 * values[0] or highest in landmarks:
+            break
+        landmarks = np.union1d(landmarks, [highest])
+    warn_if_degenerate(values, n_components)
+    return LandmarkEmbedding(frozen(coordinates), source.labels, frozen(landmarks), fit)
 
 
-def _placed(
-    fit: ClassicalEmbedding, to_landmarks: Callable[[slice], Floats], labels: Sequence[Hashable], show: bool | None
-) -> Floats:
-    coordinates = np.empty((len(labels), fit.n_components))
-    chunks = spans(len(labels), max(1, _CELLS_PER_CHUNK // len(fit.labels)))
+def _landmark_map(source: Source, landmarks: Indices, count: int) -> tuple[ClassicalEmbedding, Floats]:
+    among = source.among(landmarks)
+    _check_comparable(among, [source.labels[i] for i in landmarks])
+    try:
+        table = Dissimilarities(among, landmarks.tolist())  # so that an error names the objects themselves
+    except InputError as error:
+        raise InputError(f"Among the landmarks: {error}") from None
+    return classical_map(Dissimilarities(table, range(len(table))), count, "auto", False)
 
-    def place(hand: Sequence[slice]) -> None:
-        for chunk in hand:
-            distances = to_landmarks(chunk)
-            if not np.isfinite(distances).all():
-                name = labels[chunk.start + int(np.argmin(np.isfinite(distances).all(axis=1)))]
-                raise InputError(f"The row {name!r} cannot be compared with every landmark. Fill its gaps, or drop it.")
-            coordinates[chunk] = fit._place(distances, labels[chunk])
 
-    with one_blas_thread(), Progress("Landmark scaling", len(chunks), "chunk", show) as bar:
-        for batch in spans(len(chunks), 32):
-            share_out(place, chunks[batch])
-            bar.update(batch.stop - batch.start)
-    return coordinates
+def _placed(source: Source, landmarks: Indices, fit: ClassicalEmbedding, show: bool | None) -> tuple[Floats, Floats]:
+    """The coordinates, and each object's squared distance from the map's own span."""
+    n, done = len(source.labels), 0
+    coordinates, heights = np.empty((n, fit.n_components)), np.empty(n)
+    with one_blas_thread(), Progress("Landmark scaling", n, "object", show) as bar:
+        for part in source.placed(landmarks, partial(_place, fit)):
+            coordinates[done : done + len(part)], heights[done : done + len(part)] = part[:, :-1], part[:, -1]
+            done += len(part)
+            bar.update(len(part))
+    return coordinates, heights
+
+
+def _place(fit: ClassicalEmbedding, distances: Floats, names: Sequence[Hashable]) -> Floats:
+    _check_comparable(distances, names)
+    points, unit = fit._place(distances, names), fit.dissimilarities._unit
+    heights = np.zeros(len(points))
+    if not fit._kept[-1]:
+        heights = np.square(distances / unit).mean(axis=1) - np.square(points / unit).sum(axis=1)
+        heights -= fit._gram_diagonal.mean()
+    return np.column_stack([points, heights])
+
+
+def _check_comparable(distances: Floats, names: Sequence[Hashable]) -> None:
+    if not np.isfinite(distances.max()):
+        name = names[int(np.isfinite(distances).sum(axis=1).argmin())]
+        raise InputError(f"{quoted([name])} cannot be compared with every landmark. Fill its gaps, or drop it.")

@@ -6,6 +6,13 @@ from ._arrays import Floats, safe_unit
 from ._labels import Labels, label_order
 
 TIED = 1e-9  # eigenvalues this close, beside the largest, count as equal
+MOST_TIES = 32  # eigenvalues beyond the last axis that are searched for ties
+
+
+def through_ties(values: Floats, count: int) -> int:
+    """`count`, raised until it takes in the whole eigenspace of the last of that many descending eigenvalues."""
+    last, slack = values[count - 1], TIED * values[0]
+    return min(int((values >= last - slack).sum()), count + MOST_TIES) if last > slack else count
 
 
 def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None) -> Floats:

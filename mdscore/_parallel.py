@@ -1,8 +1,9 @@
 """Work on a table in cache-sized pieces, on several cores."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
@@ -37,8 +38,20 @@ def _pool(process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(core_count(), thread_name_prefix="mdscore")
 
 
-def share_out(work: Callable[[Sequence[Piece]], Result], pieces: Sequence[Piece]) -> list[Result]:
+def share_out(
+    work: Callable[[Sequence[Piece]], Result], pieces: Sequence[Piece], fewest: int = _FEWEST_SHARED
+) -> list[Result]:
     """Deal the pieces to the cores and call `work` once on each hand. `work` must not share out again."""
-    cores = core_count() if len(pieces) >= _FEWEST_SHARED else 1
+    cores = core_count() if len(pieces) >= fewest else 1
     others = [_pool(os.getpid()).submit(work, pieces[hand::cores]) for hand in range(1, cores)]
     return [work(pieces[::cores]), *(other.result() for other in others)]
+
+
+def in_turn(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
+    """`map` on all the cores, which draws only a few pieces ahead. `work` must not share out."""
+    pending = deque[Future[Result]]()
+    for piece in pieces:
+        pending.append(_pool(os.getpid()).submit(work, piece))
+        if len(pending) > 2 * core_count():
+            yield pending.popleft().result()
+    yield from (future.result() for future in pending)

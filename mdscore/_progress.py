@@ -9,7 +9,7 @@ _PATIENCE_SECONDS = 2.0
 class Progress:
     """`show` is True for always, False for never, and None for once the run has proved long."""
 
-    def __init__(self, title: str, total: int, unit: str, show: bool | None) -> None:
+    def __init__(self, title: str, total: int | None, unit: str, show: bool | None) -> None:
         self._options = {"desc": title, "total": total, "unit": unit, "leave": False, "miniters": 0}
         self._due = monotonic() + (_PATIENCE_SECONDS if show is None else 0.0 if show else float("inf"))
         self._bar: Any = None

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, squareform
 
 from ._arrays import Floats, frozen
 from ._collapse import warn_if_collapsed
@@ -14,6 +14,7 @@ from ._errors import DegenerateWarning, check_choice, check_dimensions, warn
 from ._iterative import IterativeEmbedding, carried_along, record_of
 from ._limits import METRIC, TRANSFORMED
 from ._orientation import principal_axes
+from ._parallel import upper_tiles
 from ._stress.descent import OUT_OF_STEPS
 from ._stress.loss import Loss
 from ._stress.problem import Problem, pose
@@ -67,7 +68,7 @@ def metric_mds(
         The most steps of one descent. Reaching it gives a `ConvergenceWarning`.
     tol
         Stop when the squared stress falls by less than this share of itself. By default 1e-6 from
-        1,000 objects on, and tighter for smaller tables.
+        1,000 objects on, and tighter for smaller tables; with ``n_init=1``, no tighter than 1e-7.
     rng
         A seed or generator. The default gives the same map on every run.
     progress
@@ -157,7 +158,7 @@ class SmallestSpaceEmbedding(IterativeEmbedding):
     @cached_property
     def alienation(self) -> float:
         """Guttman's coefficient √(1 − μ²), where μ is the cosine between distances and rank images."""
-        one_less_cosine = self._pair_fit(RankImages).stress() ** 2 / 2
+        one_less_cosine = self._pair_fit(RankImages).misses().stress() ** 2 / 2
         return float(np.sqrt(one_less_cosine * (2 - one_less_cosine)))
 
     def _fit_facts(self) -> dict[str, str]:
@@ -249,7 +250,9 @@ def _clear_surplus_axes(coordinates: Floats) -> None:
         return
     # A thin map may be real, as with two very distant groups; then the closest pairs depend on the axis.
     points = coordinates / reach[0]
-    if np.allclose(pdist(points[:, :filled]), pdist(points), rtol=1e-4, atol=1e-12):
+    flat = points[:, :filled]
+    tiles = upper_tiles(len(points))
+    if all(np.allclose(cdist(flat[i], flat[j]), cdist(points[i], points[j]), 1e-4, 1e-12) for i, j in tiles):
         coordinates[:, filled:] = 0
         warn(
             f"The table needs no more axes, so the map is zero beyond axis {filled}. Ask for n_components={filled}.",

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from scipy.spatial.distance import squareform
 
-from ._arrays import Floats, is_frame, is_series
+from ._arrays import Floats, is_dask, is_frame, is_series
 from ._errors import InputError, quoted
 from ._labels import Labels, checked_labels, is_unlabelled, label_key, positions_of
 from ._limits import TABLE, Limit
@@ -32,10 +32,12 @@ def square_table(
         )
     if hasattr(table, "ids") and hasattr(table, "condensed_form"):  # scikit-bio
         table, own_labels = table.data, table.ids
-    if not is_frame(table):
+    if not (is_frame(table) or is_dask(table)):
         table = as_array(table)
-    n = _object_count(table)
+    n = object_count(table)
     limit.check(n)
+    if is_dask(table):
+        table = table.compute()
     if is_frame(table):
         table, own_labels = _columns_in_row_order(table)
     elif table.ndim == 1:
@@ -116,8 +118,8 @@ def as_array(table: Any) -> NDArray[Any]:
         raise InputError("The rows of the table differ in length. Pad a triangle with None or NaN.") from None
 
 
-def _object_count(table: Any) -> int:
-    shape = table.shape
+def object_count(table: Any) -> int:
+    shape = known_shape(table)
     if len(shape) == 1:
         n = (1 + math.isqrt(1 + 8 * shape[0])) // 2
         if n * (n - 1) // 2 != shape[0]:
@@ -136,6 +138,12 @@ def _object_count(table: Any) -> int:
         raise InputError(f"A table of dissimilarities is square; this has shape {shape}. {FEATURES_HINT}")
     check_enough(n)
     return n
+
+
+def known_shape(table: Any) -> tuple[int, ...]:
+    if math.isnan(sum(table.shape)):
+        raise InputError("The Dask array's size is unknown. Call its compute_chunk_sizes() first.")
+    return table.shape
 
 
 def check_enough(n: int) -> None:

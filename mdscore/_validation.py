@@ -1,6 +1,6 @@
 """The checks that make a square array a table of dissimilarities."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import Any, Literal
 
@@ -24,7 +24,7 @@ def checked_dissimilarities(
 ) -> tuple[Floats, float, bool]:
     """A symmetric float64 copy with a zero diagonal, its largest value, and whether a pair is missing."""
     noise = round_off(raw)
-    check_diagonal(raw, labels, noise)
+    check_diagonal(raw.diagonal(), raw, labels, noise)
     values, smallest, largest, incomplete = symmetric_copy(raw, labels, symmetrize, noise, in_place)
     if smallest < 0:
         check_not_negative(values, labels, labels, noise)
@@ -48,15 +48,15 @@ def check_not_all_zero(largest: float) -> None:
         raise InputError("All dissimilarities are zero. At least one must be positive to make a map.")
 
 
-def check_diagonal(raw: NDArray[Any], labels: Labels, noise: float) -> None:
-    """Refuse a non-zero diagonal, and say what the table looks like instead."""
-    diagonal = np.asarray(raw.diagonal(), dtype=float)
+def check_diagonal(diagonal: NDArray[Any], corner: NDArray[Any], labels: Labels, noise: float) -> None:
+    """Refuse a non-zero diagonal, and say what the table, judged by its top left corner, looks like instead."""
+    diagonal = np.asarray(diagonal, dtype=float)
     wrong = np.flatnonzero(np.abs(diagonal) > noise)
     if not len(wrong):
         return
     first = wrong[0]
     found = f"{cell_name(labels[first], labels[first])} is {diagonal[first]:g}, but the diagonal must be 0."
-    corner = np.asarray(raw[:200, :200], dtype=float)
+    corner = np.asarray(corner[:200, :200], dtype=float)
     if len(wrong) < len(labels) / 2:
         raise InputError(f"{found} Correct it.")
     if np.allclose(diagonal, 1) and not (np.abs(corner) > 1 + _ROUND_OFF).any():
@@ -111,14 +111,13 @@ def symmetric_copy(
     def copy_tiles(tiles: Sequence[Tile]) -> list[tuple[float, float, bool]]:
         found = []
         for rows, columns in tiles:
-            upper, lower = values[rows, columns], raw[columns, rows].T
-            upper[...] = raw[rows, columns]
-            if not np.array_equal(upper, lower):
-                upper[...] = merged(upper, lower.astype(float), (rows, columns), raw, labels, symmetrize, noise)
+            upper, lower = values[rows, columns], values[columns, rows]
+            upper[...], lower[...] = raw[rows, columns], raw[columns, rows]
+            if not np.array_equal(upper, lower.T):
+                upper[...] = merged(upper, lower.T.copy(), (rows, columns), raw, labels, symmetrize, noise)
+                lower[...] = upper.T
             if rows == columns:
                 np.fill_diagonal(upper, 0)
-            else:
-                values[columns, rows] = upper.T
             found.append(extremes(upper, labels[rows], labels[columns]))
         return found
 
@@ -151,12 +150,15 @@ def merged(
     check_finite(upper, labels[rows], labels[columns])
     check_finite(lower.T, labels[columns], labels[rows])
     low, high = np.fmin(upper, lower), np.fmax(upper, lower)  # a blank takes its mirror's value
-    gap = high - low
-    if symmetrize is None and (gap > np.maximum(noise, 5 * _ROUND_OFF * np.abs(high))).any():
+    if symmetrize is None and disagreements(low, high, noise).any():
         raise _asymmetry(raw, labels)
     if symmetrize == "mean" and (low < -noise).any() and not np.any(raw.diagonal()):
         check_not_negative(low, labels[rows], labels[columns], noise)
-    return low + gap / 2
+    return low + (high - low) / 2
+
+
+def disagreements(cells: Floats, mirrors: Floats, noise: float) -> NDArray[np.bool_]:
+    return np.abs(cells - mirrors) > np.maximum(noise, 5 * _ROUND_OFF * np.abs(mirrors))
 
 
 def _asymmetry(raw: Any, labels: Labels) -> InputError:
@@ -172,14 +174,21 @@ def _asymmetry(raw: Any, labels: Labels) -> InputError:
             i, j = largest_cell(gaps)
             worst, pair = gaps.max(), (rows.start + i, columns.start + j)
     if upper_used != lower_used:
-        side = "upper" if upper_used else "lower"
-        return InputError(
-            f"The table looks like a triangle: only its {side} half is filled, and the other is zeros. "
-            f"To mirror it, use Dissimilarities(table, symmetrize={side!r})."
-        )
-    first, second = quoted([labels[pair[0]]]), quoted([labels[pair[1]]])
+        return zero_triangle("upper" if upper_used else "lower")
+    return asymmetric_pair(labels[pair[0]], labels[pair[1]], float(raw[pair]), float(raw[pair[::-1]]))
+
+
+def zero_triangle(side: str) -> InputError:
     return InputError(
-        f"The table is not symmetric. The worst pair: {first} to {second} is {float(raw[pair]):.8g}, but "
-        f"{second} to {first} is {float(raw[pair[::-1]]):.8g}. Correct it, or symmetrize on purpose with "
+        f"The table looks like a triangle: only its {side} half is filled, and the other is zeros. "
+        f"To mirror it, use Dissimilarities(table, symmetrize={side!r})."
+    )
+
+
+def asymmetric_pair(row: Hashable, column: Hashable, there: float, back: float) -> InputError:
+    first, second = quoted([row]), quoted([column])
+    return InputError(
+        f"The table is not symmetric. The worst pair: {first} to {second} is {there:.8g}, but "
+        f"{second} to {first} is {back:.8g}. Correct it, or symmetrize on purpose with "
         f"Dissimilarities(table, symmetrize='mean'). {FEATURES_HINT}"
     )

@@ -28,6 +28,7 @@ def headed(top: Row, body: list[Row], labelled: bool) -> Table:
     labels = list(dict.fromkeys([*columns, *names] if columns[0] not in names else [*names, *columns]))
     place = {label: k for k, label in enumerate(labels)}
     values, targets = np.full((len(labels), len(labels)), np.nan), np.array([place[name] for name in columns])
+    in_order = columns == labels[: len(columns)]
     packed = is_packed_upper(body, labelled)
     for name, row in zip(names, body, strict=True):
         cells = row.values[labelled:]
@@ -37,7 +38,8 @@ def headed(top: Row, body: list[Row], labelled: bool) -> Table:
             )
         shift = len(columns) - len(cells) if packed else 0
         refuse_text(row, labelled, name, columns[shift:])
-        values[place[name], targets[shift : shift + len(cells)]] = cells
+        span = slice(shift, shift + len(cells))
+        values[place[name], span if in_order else targets[span]] = cells
     return values, labels
 
 

@@ -17,7 +17,12 @@ _GROUPED = {
 
 def decimal_mark(cells: Iterable[str], separator: str | None) -> str:
     """The mark that these cells use, if they or the separator's convention settle it."""
-    numbers = [cell for cell in map(str.strip, cells) if NUMBER.fullmatch(cell)]
+    numbers, telling = [], 0
+    for cell in filter(NUMBER.fullmatch, map(str.strip, cells)):
+        numbers.append(cell)
+        telling += ("." in cell or "," in cell) and not _COULD_BE_THOUSANDS.fullmatch(cell)
+        if telling > 200:
+            break
     doubtful = [cell for cell in numbers if _COULD_BE_THOUSANDS.fullmatch(cell)]
     votes = [max(".,", key=cell.rfind) for cell in set(numbers) - set(doubtful) if re.search("[.,]", cell)]
     votes += [{".": ",", ",": "."}[mark] for cell in numbers for mark in ".," if cell.count(mark) > 1] * 2

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from .._errors import InputError, check_choice
+from .._parallel import upper_tiles
 from .._tables import check_enough
 from .cells import WHITESPACE, grids
 from .layout import find_table
@@ -76,7 +77,10 @@ def read_matrix(
             failures.append(failure)
             continue
         check_enough(len(values))
-        np.copyto(values, values.T.copy(), where=np.isnan(values))
+        for rows, columns in upper_tiles(len(values)) if np.isnan(values.max()) else []:
+            upper, lower = values[rows, columns], values[columns, rows].T
+            np.copyto(upper, lower, where=np.isnan(upper))
+            np.copyto(lower, upper, where=np.isnan(lower))
         np.fill_diagonal(values, np.where(np.isnan(values.diagonal()), 0, values.diagonal()))
         index = None if names is None else pd.Index(names)
         return pd.DataFrame(values, index=index, columns=index, copy=False)

@@ -1,27 +1,29 @@
 """Raw stress and its gradient, tile by tile over one triangle of the table."""
 
 from collections.abc import Callable, Sequence
+from math import fsum
+from typing import Any
 
 import numpy as np
 
 from .._arrays import Floats
 from .._parallel import Tile, share_out, upper_tiles
-from ..spaces._space import Space
+from .._totals import Piece, piece_totals
+from ..spaces._space import Pairs, Space
 from .problem import Problem
 from .transforms import TransformMaker
 
-# For a tile: its distances, half the derivative of the loss by each, and its part of the loss.
-TileSlopes = Callable[[slice, slice], tuple[Floats, Floats, float]]
+LossFunction = Callable[[Floats], tuple[float, Floats]]
 
 
 class Loss:
     """Σw(d̂ − δ)² for a configuration. With no transform, d̂ is the targets and nothing n × n is stored."""
 
     def __init__(self, problem: Problem, space: Space, make_transform: TransformMaker | None) -> None:
-        self.problem, self.space, self.tiles = problem, space, upper_tiles(len(problem))
+        n, weights = len(problem), problem.weights
+        self.problem, self.space, self.tiles = problem, space, upper_tiles(n)
         self.transform = None
         if make_transform:
-            n, weights = len(problem), problem.weights
             used = np.arange(n)[:, None] < np.arange(n)
             cells = np.flatnonzero(used if weights is None else used & (weights > 0))
             self.transform = make_transform(
@@ -29,13 +31,19 @@ class Loss:
             )
             self.cells = cells[self.transform.order]
             self.distances, self.slopes = np.empty((n, n)), np.zeros((n, n))
+        self.pieces = [(*tile, (self.slopes if make_transform else problem.targets)[tile]) for tile in self.tiles]
 
     def __call__(self, points: Floats) -> tuple[float, Floats]:
+        pairs = self.space._pairs(points)
         if self.transform is None:
-            return self._sweep(points, lambda rows, columns: self._against_targets(points, rows, columns))
-        loss, misses = self.transform.loss(self.measure(points), self.problem.total)
+            return raw_stress(pairs, self.pieces, self.problem.weights)
+        loss, misses = self.transform.loss(self._gathered(pairs), self.problem.total)
         self.slopes.ravel()[self.cells] = misses if self.transform.weights is None else misses * self.transform.weights
-        return loss, self._sweep(points, lambda *tile: (self.distances[tile], self.slopes[tile].copy(), 0.0))[1]
+
+        def pulls(rows: slice, columns: slice, slopes: Floats) -> tuple[Floats, Floats]:
+            return pairs.pulls(rows, columns, self.distances[rows, columns], slopes.copy())
+
+        return loss, 2 * pairs.gradient(piece_totals(self.pieces, pulls, (len(points), pairs.width)))
 
     def present_targets(self, points: Floats) -> Floats:
         """The square table of what each distance is being drawn towards."""
@@ -46,41 +54,41 @@ class Loss:
         return targets + targets.T
 
     def measure(self, points: Floats) -> Floats:
+        """The distances of the pairs that take part, in the transform's order."""
+        return self._gathered(self.space._pairs(points))
+
+    def _gathered(self, pairs: Pairs) -> Floats:
         def fill(tiles: Sequence[Tile]) -> None:
             for tile in tiles:
-                self.distances[tile] = self.space.distances(*_sides(points, *tile))
+                self.distances[tile] = pairs.distances(*tile)
 
         share_out(fill, self.tiles)
         return self.distances.take(self.cells)
 
-    def _against_targets(self, points: Floats, rows: slice, columns: slice) -> tuple[Floats, Floats, float]:
-        distances, weights = self.space.distances(*_sides(points, rows, columns)), self.problem.weights
-        misses = distances - self.problem.targets[rows, columns]
-        slopes = misses if weights is None else misses * weights[rows, columns]
+
+def raw_stress(
+    pairs: Pairs,
+    pieces: Sequence[Piece],
+    weights: Floats | None,
+    targets_of: Callable[[Any, Floats], Floats] | None = None,
+) -> tuple[float, Floats]:
+    """Σw(d − δ)² and its gradient, over the square tiles of the upper triangle.
+
+    The tiles hold d, or else `targets_of` gives it from a tile and its distances.
+    """
+    parts = []
+
+    def pulls(rows: slice, columns: slice, tile: Floats) -> tuple[Floats, Floats]:
+        distances = pairs.distances(rows, columns)
+        misses = distances - (targets_of(tile, distances) if targets_of else tile)
+        slopes = misses if weights is None else np.multiply(misses, weights[rows, columns], dtype=misses.dtype)
         if rows != columns:
-            return distances, slopes, float(np.vdot(slopes, misses))
+            parts.append(float(np.vdot(slopes, misses)))
+            return pairs.pulls(rows, columns, distances, slopes)
         slopes.flat[:: len(slopes) + 1] = 0
-        loss = float(np.vdot(slopes, misses)) / 2  # a diagonal tile holds each pair twice
-        slopes *= 0.5
-        return distances, slopes, loss
+        parts.append(float(np.vdot(slopes, misses)) / 2)  # a diagonal tile holds each pair twice
+        by_rows, by_columns = pairs.pulls(rows, columns, distances, slopes)
+        return by_rows / 2, by_columns / 2
 
-    def _sweep(self, points: Floats, tile_slopes: TileSlopes) -> tuple[float, Floats]:
-        def add_up(tiles: Sequence[Tile]) -> tuple[float, Floats]:
-            loss, gradient = 0.0, np.zeros(points.shape)
-            for rows, columns in tiles:
-                distances, slopes, part = tile_slopes(rows, columns)
-                by_rows, by_columns = self.space.gradients(*_sides(points, rows, columns), distances, slopes)
-                gradient[rows] += by_rows
-                gradient[columns] += by_columns
-                loss += part
-            return loss, gradient
-
-        (loss, gradient), *others = share_out(add_up, self.tiles)
-        for other_loss, other_gradient in others:
-            loss, gradient = loss + other_loss, gradient + other_gradient
-        return loss, 2 * gradient
-
-
-def _sides(points: Floats, rows: slice, columns: slice) -> tuple[Floats, Floats]:
-    side = points[rows]
-    return side, side if rows == columns else points[columns]
+    sums = piece_totals(pieces, pulls, (len(pairs.points), pairs.width))
+    return fsum(parts), 2 * pairs.gradient(sums)

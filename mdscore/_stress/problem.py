@@ -81,7 +81,8 @@ def pose(d: Dissimilarities, weights: Any, power: float = 1) -> Problem:
     if power != 1:
         if abs(power * np.log10(d._largest)) > 300:
             raise InputError(f"{d._largest:g} to the power {power:g} is out of range. Rescale the table first.")
-        targets, unit = (d.values / d._largest) ** power, d._largest**power
+        targets, unit = d.values / d._largest, d._largest**power
+        targets **= power
     if weights is None and not d._incomplete:
         return Problem(targets, None, 1.0, unit, d.labels, power, sammon=False)
     given, weight_unit = _pair_weights(weights, targets, unit, d.labels)

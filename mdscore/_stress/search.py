@@ -47,11 +47,10 @@ def search(
     # A start of the user's own, or a request to watch the descent, means that one descent is wanted.
     single = not isinstance(settings.init, str) or settings.algorithm == "majorization"
     count = settings.n_init or (1 if single else default_starts(n, transform.cost * loss.space.cost))
-    tol = (
-        max(transform.finest_tol, loss.space.finest_tol, min(1e-6, 1e-6 * (n / 1000) ** 4))
-        if settings.tol is None
-        else settings.tol
-    )
+    tol = settings.tol
+    if tol is None:  # small tables can afford more digits, unless a single start was asked for to save time
+        by_size = min(1e-6, max(1e-6 * (n / 1000) ** 4, 1e-7 if settings.n_init == 1 else 0))
+        tol = max(transform.finest_tol, loss.space.finest_tol, by_size)
     show = False if settings.progress is None and n <= 200 and count <= 100 else settings.progress
     with one_blas_thread(), Progress(title, count, "start", show) as progress:
         descender = Descender(loss, settings, lambda stress: progress.update(0, stress))

@@ -36,7 +36,7 @@ def completed(problem: Problem) -> Dissimilarities:
 def classical_start(problem: Problem, dimension: int, rng: np.random.Generator) -> Floats:
     """The classical map. An empty axis gets a little noise, since no descent can leave exactly zero."""
     table, count = completed(problem), min(dimension, len(problem) - 1)
-    pairs = leading_eigenpairs(table, count, choose_solver("auto", len(table), count))
+    pairs = leading_eigenpairs(table, count, choose_solver("auto", table, count))
     start = np.zeros((len(table), dimension))
     start[:, :count] = principal_coordinates(pairs, count, table.labels) * table._unit
     empty = ~start.any(axis=0)

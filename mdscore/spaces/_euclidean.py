@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._arrays import Floats
-from ._space import Space
+from ._space import Pairs, Space
 
 
 class Euclidean(Space):
@@ -15,29 +15,60 @@ class Euclidean(Space):
         self.dimension = dimension
 
     def distances(self, a: Floats, b: Floats) -> Floats:
-        left = _lifted(a)
-        right = left if b is a else _lifted(b)
-        squares = left @ np.vstack([-2 * b.T, right[:, -1], right[:, -2]])
+        squares = _lifted(a) @ _lowered(_lifted(b))
         return np.sqrt(squares, out=squares)
 
     def gradients(self, a: Floats, b: Floats, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         return chord_gradients(a, b, np.divide(slopes, distances, out=slopes))
 
+    def _pairs(self, points: Floats) -> Pairs:
+        return FlatPairs(points)
+
+
+class FlatPairs(Pairs):
+    """The points are lifted once for all tiles, and a tile only adds to Σⱼ pullᵢⱼ(xⱼ, 1)."""
+
+    def __init__(self, points: Floats, precision: type[np.floating] = np.float64) -> None:
+        self.points, self.width = points, points.shape[1] + 1
+        self.lifted = _lifted(points)
+        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[:, :-1].astype(precision)
+
+    def distances(self, rows: slice, columns: slice) -> Floats:
+        # This product cancels for close pairs, so it always has double precision.
+        squares = (self.lifted[rows] @ self.lowered[:, columns]).astype(self.with_ones.dtype, copy=False)
+        return np.sqrt(squares, out=squares)
+
+    def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+        slopes /= distances
+        return slopes @ self.with_ones[columns], slopes.T @ self.with_ones[rows]
+
+    def gradient(self, sums: Floats) -> Floats:
+        return _chords(self.points, sums)
+
 
 def _lifted(points: Floats) -> Floats:
-    """Rows (x, |x|², 1). The squares are raised past round-off, so that no distance comes out as zero."""
-    lifted = np.ones((len(points), points.shape[1] + 2))
-    lifted[:, :-2] = points
-    squares = np.einsum("ij,ij->i", points, points)
-    lifted[:, -2] = squares * (1 + 1e-15 * (2 + points.shape[1])) + (1e-18 * squares.sum() / len(points) + 1e-200)
+    """Rows (x, 1, |x|²). The squares are raised past round-off, so that no distance comes out as zero."""
+    n, m = points.shape
+    lifted, squares = np.empty((n, m + 2)), np.vecdot(points, points)
+    lifted[:, :m], lifted[:, m] = points, 1
+    lifted[:, -1] = squares * (1 + 1e-15 * (2 + m)) + (1e-18 * squares.sum() / n + 1e-200)
     return lifted
+
+
+def _lowered(lifted: Floats) -> Floats:
+    """Columns (−2y, |y|², 1), whose products with lifted rows are squared distances."""
+    lowered = np.multiply(lifted.T, -2, order="C")
+    lowered[-2], lowered[-1] = lifted[:, -1], 1
+    return lowered
 
 
 def chord_gradients(a: Floats, b: Floats, pulls: Floats) -> tuple[Floats, Floats]:
     """Σⱼ pullsᵢⱼ(aᵢ − bⱼ) for each row of `a`, and its counterpart for `b`."""
-    left = _with_ones(a)
-    on_a, on_b = pulls @ (left if b is a else _with_ones(b)), pulls.T @ left
-    return on_a[:, -1:] * a - on_a[:, :-1], on_b[:, -1:] * b - on_b[:, :-1]
+    return _chords(a, pulls @ _with_ones(b)), _chords(b, pulls.T @ _with_ones(a))
+
+
+def _chords(points: Floats, sums: Floats) -> Floats:
+    return sums[:, -1:] * points - sums[:, :-1]
 
 
 def _with_ones(points: Floats) -> Floats:

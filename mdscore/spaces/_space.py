@@ -43,3 +43,27 @@ class Space:
 
     def __repr__(self) -> str:
         return type(self).__name__
+
+    def _pairs(self, points: Floats) -> "Pairs":
+        return Pairs(self, points)
+
+
+class Pairs:
+    """One configuration, measured a tile of pairs at a time."""
+
+    def __init__(self, space: Space, points: Floats) -> None:
+        self.space, self.points, self.width = space, points, points.shape[1]
+
+    def distances(self, rows: slice, columns: slice) -> Floats:
+        return self.space.distances(*self._sides(rows, columns))
+
+    def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+        """`width` numbers for each object of the rows, and of the columns, whose sums give the `gradient`."""
+        return self.space.gradients(*self._sides(rows, columns), distances, slopes)
+
+    def gradient(self, sums: Floats) -> Floats:
+        return sums
+
+    def _sides(self, rows: slice, columns: slice) -> tuple[Floats, Floats]:
+        side = self.points[rows]
+        return side, side if rows == columns else self.points[columns]

@@ -1,0 +1,1 @@
+"""`make bench`: mdscore beside its peers, on the same inputs, in one run."""

@@ -1,0 +1,35 @@
+# Times one of R's methods. The folder holds its input, and receives the seconds, the megabytes and the answer.
+arguments <- commandArgs(trailingOnly = TRUE)
+method <- arguments[1]
+in_folder <- function(name) file.path(arguments[2], name)
+read_doubles <- function(name) readBin(in_folder(name), "double", file.size(in_folder(name)) / 8)
+read_table <- function() {
+  cells <- read_doubles("table")
+  as.dist(matrix(cells, sqrt(length(cells))))
+}
+megabytes <- function(name) {
+  as.numeric(gsub("\\D", "", grep(name, readLines("/proc/self/status"), value = TRUE))) * 1024 / 1e6
+}
+
+package <- switch(method, monoMDS = "vegan", daisy = "cluster", "stats")
+if (!suppressMessages(requireNamespace(package, quietly = TRUE))) quit()
+input <- if (method == "daisy") read.csv(in_folder("frame"), stringsAsFactors = TRUE) else read_table()
+if (method == "monoMDS") start <- matrix(read_doubles("start"), ncol = 2, byrow = TRUE)
+call <- switch(method,
+  cmdscale = function() t(cmdscale(input)),
+  cailliez = function() cmdscale(input, add = TRUE)$ac,
+  monoMDS = function() t(vegan::monoMDS(input, start)$points),
+  daisy = function() cluster::daisy(input, "gower")
+)
+
+invisible(gc())
+writeLines("5", "/proc/self/clear_refs")
+before <- megabytes("VmRSS")
+times <- c()
+while (sum(times) < as.numeric(arguments[3]) && length(times) < as.numeric(arguments[4])) {
+  began <- Sys.time()
+  answer <- call()
+  times <- c(times, as.numeric(Sys.time() - began, units = "secs"))
+  if (length(times) == 1) peak <- megabytes("VmHWM") - before
+}
+writeBin(c(min(times), peak, as.vector(answer)), in_folder("result"))

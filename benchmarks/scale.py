@@ -1,0 +1,108 @@
+"""Growth with n, landmarks, and tables that are kept outside memory."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from distributed import Client
+from scipy.spatial import procrustes
+from scipy.spatial.distance import cdist, pdist, squareform
+
+import mdscore
+
+from . import accuracy, inputs
+from .inputs import Floats
+from .measure import Contender, Measurement, Race, timed
+
+_FEATURES = {
+    "Bray–Curtis": (inputs.community, "braycurtis"),
+    "Euclidean": (inputs.features, "euclidean"),
+    "slow spectrum": (inputs.flat_features, "euclidean"),
+}
+
+
+def races(seed: int, folder: Path) -> Iterator[Race]:
+    for n in (316, 1000, 3162, 10_000):
+        yield Race("one step", "slow spectrum", n, partial(_steps, n, seed))
+    for family in _FEATURES:
+        score = partial(_disparity, (family, 5000, seed))
+        yield Race("landmarks", family, 5000, partial(_landmark_error, family, seed), "Procrustes disparity", score)
+    for n in (100_000, 1_000_000):
+        yield Race("landmarks", "Euclidean", n, partial(_landmarks, n, seed))
+    n = 16_000
+    yield Race("outside memory", "city block", n, partial(_outside, n, seed, folder), "μ₁", lambda values: values[0])
+
+
+def _steps(n: int, seed: int) -> Mapping[str, Contender]:
+    key = "slow spectrum", n, seed
+    options = {"init": accuracy.leading_pairs(*key)[1], "tol": 0, "progress": False}
+
+    def per_step(method: Any) -> Measurement:
+        """The difference between a long descent and a short one, so that setting up does not count."""
+        short, long = (
+            timed(
+                lambda d, steps=steps: method(d, max_iter=steps, **options).n_iter,
+                lambda: mdscore.Dissimilarities(inputs.table(*key)),
+                seconds=4,
+            )()
+            for steps in (2, 32)
+        )
+        return Measurement((long.seconds - short.seconds) / (long.answer - short.answer), long.megabytes, None)
+
+    return {"metric": partial(per_step, mdscore.metric_mds), "non-metric": partial(per_step, mdscore.nonmetric_mds)}
+
+
+def _disparity(key: tuple[str, int, int], points: Floats) -> float:
+    return procrustes(accuracy.leading_pairs(*key)[1], points)[2]
+
+
+def _landmark_error(family: str, seed: int) -> Mapping[str, Contender]:
+    make, metric = _FEATURES[family]
+    rows = make(5000, np.random.default_rng(seed))
+
+    def with_landmarks(count: int) -> Floats:
+        return mdscore.landmark_mds(rows, metric=metric, n_landmarks=count, progress=False).coordinates
+
+    return {f"{count} landmarks": timed(partial(with_landmarks, count)) for count in (300, 1000)}
+
+
+def _landmarks(n: int, seed: int) -> Mapping[str, Contender]:
+    rows = inputs.features(n, np.random.default_rng(seed))
+
+    def scaled(features: Any, **options: Any) -> Contender:
+        return timed(lambda: mdscore.landmark_mds(features, progress=False, **options).coordinates.shape)
+
+    return {
+        "NumPy array": scaled(rows),
+        "Dask array": scaled(da.from_array(rows, chunks=(50_000, -1), name=False)),
+        "function": scaled(lambda some, others: cdist(rows[some], rows[others]), n_objects=n),
+    }
+
+
+def _chunk(path: Path, block_info: Any) -> Floats:
+    return np.array(np.load(path, mmap_mode="r")[tuple(slice(*ends) for ends in block_info[None]["array-location"])])
+
+
+def _outside(n: int, seed: int, folder: Path) -> Mapping[str, Contender]:
+    path = folder / "table.npy"
+    np.save(path, squareform(pdist(inputs.features(n, np.random.default_rng(seed)), "cityblock")))
+    chunks = da.map_blocks(partial(_chunk, path), chunks=((2000,) * (n // 2000),) * 2, meta=np.empty((0, 0)))
+
+    def scaled(table: Any) -> Floats:
+        return mdscore.classical_mds(table, progress=False).eigenvalues
+
+    def cluster() -> Client:
+        return Client(n_workers=2, threads_per_worker=1, memory_limit="600MB", dashboard_address=None)
+
+    def on_cluster(client: Client) -> Floats:
+        with client:
+            return scaled(chunks)
+
+    return {
+        "memory-mapped file": timed(lambda: scaled(np.load(path, mmap_mode="r"))),
+        "Dask, two workers": timed(on_cluster, cluster, seconds=0),
+        "loaded into memory": timed(lambda: scaled(np.load(path))),
+    }
