@@ -45,7 +45,9 @@ pin: $(PYTHON_READY)
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --extra all --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
-	echo "-e ." >> requirements.txt
+	$(BIN)/uv pip compile pyproject.toml --extra all --constraint requirements.txt --python-version 3.11 \
+		--python-platform linux --no-header --no-annotate --quiet --output-file .binder/requirements.txt
+	echo "-e ." | tee -a requirements.txt >> .binder/requirements.txt
 
 clean:
 	rm -rf _build dist

@@ -55,5 +55,6 @@ sphinx:
     html_css_files: [book.css]
     html_theme_options:
       navbar_persistent: [] # otherwise the menu button is dead on phones
+      show_navbar_depth: 2
       home_page_in_toc: true
       search_bar_text: Search the book

@@ -19,11 +19,15 @@ parts:
       - file: book/10-features
       - file: book/11-other-spaces
   - caption: Practice
+    numbered: 1
     chapters:
+      - file: book/12-misreading
       - file: book/13-your-own-data
-  - caption: Reference
-    chapters:
-      - file: book/reference/library
-      - file: book/reference/widgets
-      - file: book/reference/limits
-      - file: book/reference/bibliography
+      - file: book/reference/index
+        sections:
+          - file: book/reference/library
+          - file: book/reference/gallery
+          - file: book/reference/widgets
+          - file: book/reference/limits
+          - file: book/reference/benchmarks
+          - file: book/reference/bibliography

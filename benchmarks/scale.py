@@ -1,6 +1,6 @@
 """Growth with n, landmarks, and tables that are kept outside memory."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ def races(seed: int, folder: Path) -> Iterator[Race]:
     for n in (316, 1000, 3162, 10_000):
         yield Race("one step", "slow spectrum", n, partial(_steps, n, seed))
     for family in _FEATURES:
-        score = partial(_disparity, (family, 5000, seed))
+        score = partial(_disparity, family, seed)
         yield Race("landmarks", family, 5000, partial(_landmark_error, family, seed), "Procrustes disparity", score)
     for n in (100_000, 1_000_000):
         yield Race("landmarks", "Euclidean", n, partial(_landmarks, n, seed))
@@ -55,18 +55,24 @@ def _steps(n: int, seed: int) -> Mapping[str, Contender]:
     return {"metric": partial(per_step, mdscore.metric_mds), "non-metric": partial(per_step, mdscore.nonmetric_mds)}
 
 
-def _disparity(key: tuple[str, int, int], points: Floats) -> float:
-    return procrustes(accuracy.leading_pairs(*key)[1], points)[2]
+def _landmark_map(family: str, seed: int) -> Callable[..., mdscore.LandmarkEmbedding]:
+    make, metric = _FEATURES[family]
+    return partial(mdscore.landmark_mds, make(5000, np.random.default_rng(seed)), metric=metric, progress=False)
+
+
+def _disparity(family: str, seed: int, count: int) -> float:
+    """The median over nine choices of landmarks, since one can be lucky."""
+    exact, scale = accuracy.leading_pairs(family, 5000, seed)[1], _landmark_map(family, seed)
+    return float(np.median([procrustes(exact, scale(n_landmarks=count, rng=k).coordinates)[2] for k in range(9)]))
 
 
 def _landmark_error(family: str, seed: int) -> Mapping[str, Contender]:
-    make, metric = _FEATURES[family]
-    rows = make(5000, np.random.default_rng(seed))
+    scale = _landmark_map(family, seed)
 
-    def with_landmarks(count: int) -> Floats:
-        return mdscore.landmark_mds(rows, metric=metric, n_landmarks=count, progress=False).coordinates
+    def with_landmarks(count: int) -> Contender:
+        return timed(lambda: len(scale(n_landmarks=count).landmarks))
 
-    return {f"{count} landmarks": timed(partial(with_landmarks, count)) for count in (300, 1000)}
+    return {f"{count} landmarks": with_landmarks(count) for count in (300, 1000)}
 
 
 def _landmarks(n: int, seed: int) -> Mapping[str, Contender]:

@@ -36,15 +36,23 @@ def _surface(n: int, bend: float) -> mdscore.spaces.Mesh:
 # For each widget: its larger size, what it takes besides a table, and a trait that takes any number near 1.
 _WIDGETS: dict[str, tuple[int, Callable[[int, int], tuple[Any, ...]] | None, str | None]] = {
     "ClassicalScaling": (1000, None, "constant"),
+    "Comparison": (
+        500,
+        lambda n, seed: ({f"m = {m}": mdscore.classical_mds(_table(n, seed), m) for m in (2, 3)},),
+        None,
+    ),
     "Descent": (500, None, None),
     "DoubleCentering": (30, None, None),
     "DragStress": (150, None, None),
     "Explorer": (5000, None, None),
+    "FalseNeighbors": (500, None, None),
     "Globe": (500, None, None),
     "GowerColumns": (500, lambda n, seed: (inputs.mixed_columns(n, np.random.default_rng(seed)).iloc[:, 3:],), None),
+    "HeldOutPairs": (300, None, None),
     "LinkMap": (500, lambda n, seed: (mdscore.classical_mds(_table(n, seed)), 1 - _table(n, seed).values), None),
     "LocalMinima": (500, None, None),
     "MatchedSurfaces": (2562, lambda n, seed: (_surface(max(n, 160), 0), {0.2: _surface(max(n, 160), 0.2)}), None),
+    "NoiseFloor": (200, None, None),
     "PoincareDisc": (200, None, None),
     "PowerMethod": (40, None, None),
     "RigidMotion": (12, lambda n, seed: (_points(n, seed),), "angle"),
@@ -52,13 +60,14 @@ _WIDGETS: dict[str, tuple[int, Callable[[int, int], tuple[Any, ...]] | None, str
     "SimplexDrift": (500, None, "constant"),
     "StretchDistance": (500, lambda n, seed: (_table(n, seed), (0, 1)), None),
     "TruePositions": (500, lambda n, seed: (_table(n, seed), _points(n, seed)), "angle"),
+    "TurnedAxes": (500, lambda n, seed: (_table(n, seed), _points(n, seed)), "angle"),
 }
 
 
 def races(seed: int, folder: Path) -> Iterator[Race]:
     for name, (large, _, _) in _WIDGETS.items():
-        small = 162 if name == "MatchedSurfaces" else 10
-        yield from (Race("widget", name, n, partial(_contenders, name, n, seed)) for n in (small, large))
+        small = 162 if name == "MatchedSurfaces" else 12
+        yield from (Race("widget", name, n, partial(_contenders, name, n, seed)) for n in sorted({small, large}))
 
 
 def _contenders(name: str, n: int, seed: int) -> Mapping[str, Contender]:

@@ -20,7 +20,7 @@ from ._progress import Progress
 # Descending eigenvalues, and their eigenvectors as columns.
 Eigenpairs = tuple[Floats, Floats]
 
-_LARGEST_DENSE = 250  # where Lanczos overtakes a partial decomposition
+_LARGEST_DENSE = 320  # where Lanczos overtakes a partial decomposition
 
 
 def choose_solver(solver: str, d: Dissimilarities, count: int) -> str:

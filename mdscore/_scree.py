@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 METHODS: dict[str, Any] = {"classical": classical_mds, "metric": metric_mds, "nonmetric": nonmetric_mds}
 
 
+def shuffled(d: Dissimilarities, rng: np.random.Generator) -> Dissimilarities:
+    """The same values dealt to the pairs at random. Missing pairs stay missing."""
+    pairs = d.condensed()
+    known = ~np.isnan(pairs)
+    pairs[known] = rng.permutation(pairs[known])
+    return Dissimilarities(pairs, d.labels)
+
+
 def stress_by_dimension(
     d: Any,
     method: str = "nonmetric",
@@ -63,17 +71,14 @@ def stress_by_dimension(
     dimensions = pd.RangeIndex(1, min(max_components, len(table) - 1) + 1, name="dimensions")
     iterative = method != "classical"
     fit = partial(METHODS[method], **options, **({"rng": generator, "progress": False} if iterative else {}))
-    pairs = table.condensed()
     rows: list[list[float]] = []
-    known = ~np.isnan(pairs)
     progress = False if progress is None and len(table) <= 50 else progress
     with warnings.catch_warnings(), Progress("Stress by dimension", n_shuffles + 1, "table", progress) as bar:
         warnings.simplefilter("ignore", DegenerateWarning)  # surplus axes are the point here
         for _ in range(n_shuffles + 1):
             quick = {"n_init": 2, "tol": 1e-5} if rows and iterative else {}
             rows.append([fit(table, m, **quick).stress for m in dimensions])
-            pairs[known] = generator.permutation(pairs[known])
-            table = Dissimilarities(pairs, table.labels)
+            table = shuffled(table, generator)
             bar.update()
     real, noise = rows[0], np.array(rows[1:])
     columns = {

@@ -15,6 +15,18 @@ GROUPS = np.resize(HOSTILE[:3], len(HOSTILE))
 
 GALLERY = {
     "ClassicalScaling": lambda: w.ClassicalScaling(TABLE, GROUPS),
+    "Comparison": lambda: w.Comparison(
+        {name: {a: mdscore.classical_mds(TABLE.shifted(a + k)) for a in (0, 5)} for k, name in enumerate(HOSTILE[:2])},
+        GROUPS,
+        links=[HOSTILE[:2]],
+        slider=HOSTILE[2],
+    ),
+    "FalseNeighbors": lambda: w.FalseNeighbors(TABLE, GROUPS, k=3),
+    "HeldOutPairs": lambda: w.HeldOutPairs(
+        mdscore.Dissimilarities(distances(cloud(12, 4), "cityblock"), [*HOSTILE, *"jkl"]), max_components=3
+    ),
+    "NoiseFloor": lambda: w.NoiseFloor(TABLE),
+    "TurnedAxes": lambda: w.TurnedAxes(TABLE, POINTS.set_axis(HOSTILE[:2], axis=1), GROUPS),
     "DoubleCentering": lambda: w.DoubleCentering(TABLE),
     "Descent": lambda: w.Descent(TABLE, groups=GROUPS),
     "DragStress": lambda: w.DragStress(TABLE, GROUPS),

@@ -1,10 +1,12 @@
 """Reading a widget off the screen."""
 
+import io
 import re
 from itertools import combinations
 
 import numpy as np
 from helpers import ROOT
+from PIL import Image
 
 BUILT = ROOT / "_build/html"
 
@@ -57,6 +59,18 @@ def overlapping_labels(widget):
         for a, b in combinations(boxes, 2)
         if all(min(a[k] + a[k + 2], b[k] + b[k + 2]) - max(a[k], b[k]) > 0.5 for k in (1, 2))
     ]
+
+
+def brightness(element):
+    """The median grey level of an element as it is drawn, from 0 to 255."""
+    return np.median(Image.open(io.BytesIO(element.screenshot())).convert("L"))
+
+
+def serious_findings(page, selector):
+    """What axe-core holds against these elements."""
+    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    findings = page.evaluate("(selector) => axe.run(selector)", selector)["violations"]
+    return [(f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")]
 
 
 def sideways_scroll(page):

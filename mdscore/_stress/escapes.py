@@ -59,7 +59,7 @@ def _worth_escaping(descender: Descender, run: Run) -> bool:
 def _second_homes(loss: Loss, points: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """For each point a good place away from its own, and the share of its stress that it would shed there."""
     n, targets = len(points), loss.present_targets(points)
-    weights = 1 - np.eye(n) if loss.problem.weights is None else loss.problem.weights
+    weights = loss.problem.square_weights()
     here, there = points[np.argsort(loss.problem.ranks)[rng.integers(n, size=(2, _CANDIDATES))]]
     candidates = here + rng.uniform(-0.4, 0.6, (_CANDIDATES, 1)) * (there - here)
     costs = costs_at(loss.space, candidates, points, targets, weights)

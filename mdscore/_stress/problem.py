@@ -30,6 +30,9 @@ class Problem:
     def __len__(self) -> int:
         return len(self.targets)
 
+    def square_weights(self) -> Floats:
+        return 1 - np.eye(len(self)) if self.weights is None else self.weights
+
     @cached_property
     def row_weights(self) -> Floats:
         return np.full(len(self), len(self) - 1.0) if self.weights is None else self.weights.sum(axis=1)

@@ -8,7 +8,9 @@ from scipy.spatial import KDTree
 
 from .._arrays import Floats, Indices
 from .libraries import potpourri3d, trimesh
+from .sampling import spread_out
 
+_LANDMARKS = 300
 _FEWEST_VERTICES = 2000  # the heat method is several per cent off on a coarser mesh
 _CACHE_BYTES = 200_000_000
 
@@ -43,14 +45,14 @@ class Geodesics:
         edges, counts = np.unique(np.sort(trimesh.geometry.faces_to_edges(self.faces)), axis=0, return_counts=True)
         return np.unique(edges[counts == 1])
 
+    @cached_property
+    def landmarks(self) -> tuple[Indices, Floats]:
+        """The vertices that a coarse search may use, and the distances between them."""
+        vertices = self.farthest_points(_LANDMARKS)
+        return vertices, np.array([self.from_vertex(vertex)[vertices] for vertex in vertices.tolist()])
+
     def farthest_points(self, count: int) -> Indices:
-        """Vertices spread evenly: each is the farthest from those before it."""
-        chosen, gaps = [int(self.from_vertex(0).argmax())], np.full(len(self.vertices), np.inf)
-        while len(chosen) < count:
-            gaps = np.minimum(gaps, self.from_vertex(chosen[-1]))
-            gaps[chosen[-1]] = -1
-            chosen.append(int(gaps.argmax()))
-        return np.array(chosen)
+        return spread_out(self.from_vertex, int(self.from_vertex(0).argmax()), count)
 
     def at_vertices(self, vertices: Indices) -> Spots:
         faces = self.faces_at[vertices, 0]

@@ -70,3 +70,10 @@ def test_a_chapter_opens_with_a_figure_and_ends_with_solved_exercises(notebook):
     assert text.count("(pen).**") == text.count("<summary>Solution") > 0
     assert text.count("(code).**") == len(solved_in_code) > 0
     assert text.count("(pen).**") + len(solved_in_code) >= 3
+
+
+@each(NOTEBOOKS)
+def test_plots_have_a_description_and_follow_the_theme(notebook):
+    plots = [cell for cell in code_cells(notebook) if "plt.show()" in cell.source]
+    assert all(len(cell.metadata["mystnb"]["image"]["alt"]) > 30 for cell in plots)
+    assert bool(plots) == ("plot_theme.py" in code_cells(notebook)[0].source)

@@ -8,13 +8,14 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 from helpers import ROOT
-from pages import BUILT, settle, sideways_scroll
+from pages import BUILT, brightness, chapter, settle, sideways_scroll
 from playwright.sync_api import expect
 
 import mdswidgets
 
 CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text())
-PAGES = [CONTENTS["root"], *(entry["file"] for part in CONTENTS["parts"] for entry in part["chapters"])]
+CHAPTERS = [entry for part in CONTENTS["parts"] for entry in part["chapters"]]
+PAGES = [CONTENTS["root"], *(page["file"] for entry in CHAPTERS for page in [entry, *entry.get("sections", [])])]
 every_page = pytest.mark.parametrize("name", PAGES)
 
 
@@ -70,3 +71,17 @@ def test_the_front_door_and_the_phone_menu(visit):
 def test_figures_leave_a_description_where_scripts_do_not_run(visit):
     page = visit((BUILT / "book/06-dogs-and-wolves.html").as_uri(), java_script_enabled=False)
     assert "The 2 axes carry 97.3" in page.locator(".mds-fallback").first.inner_text()
+
+
+def test_the_chapters_have_25_live_figures_and_the_gallery_has_every_widget():
+    figures = [figure for name in PAGES if "reference" not in name for figure in figures_in(name)]
+    assert len(figures) - figures.count("Quiz") >= 25
+    assert sorted(figures_in("book/reference/gallery")) == sorted(mdswidgets.__all__)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_plots_and_widgets_follow_the_theme(visit, scheme):
+    page = visit(chapter("03-power-method"), color_scheme=scheme)
+    settle(page)
+    for selector in (".mds", "article img"):
+        assert (brightness(page.locator(selector).first) < 128) == (scheme == "dark")

@@ -70,16 +70,19 @@ def test_the_committed_bundles_are_current(tmp_path):
     assert [name for name in fresh | committed if fresh.get(name) != committed.get(name)] == [], "run make bundles"
 
 
-def test_the_pins_cover_what_is_declared():
+@pytest.mark.parametrize(
+    ("name", "groups"), [("requirements.txt", ["all", "dev"]), (".binder/requirements.txt", ["all"])]
+)
+def test_the_pins_cover_what_is_declared(name, groups):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    extras = project["optional-dependencies"]
-    *lines, last = (ROOT / "requirements.txt").read_text().splitlines()
+    extras = [wanted for group in groups for wanted in project["optional-dependencies"][group]]
+    *lines, last = (ROOT / name).read_text().splitlines()
     pins = {canonicalize_name(pin.name): next(iter(pin.specifier)).version for pin in map(Requirement, lines)}
     assert last == "-e ."
-    for wanted in map(Requirement, project["dependencies"] + extras["all"] + extras["dev"]):
+    for wanted in map(Requirement, project["dependencies"] + extras):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier, "run make pin"
 
 
 def test_importing_the_library_loads_nothing_heavy():
     loaded = run(sys.executable, "-c", "import sys, mdscore; print(*sys.modules)").split()
-    assert {"pandas", "matplotlib", "anywidget", "sklearn", "dask", "mdswidgets"}.isdisjoint(loaded)
+    assert {"pandas", "matplotlib", "anywidget", "sklearn", "dask", "pyarrow", "mdswidgets"}.isdisjoint(loaded)

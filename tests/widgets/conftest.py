@@ -1,5 +1,6 @@
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
+from helpers import ROOT
 from playwright.sync_api import expect
 
 
@@ -30,6 +32,12 @@ def lab_server(tmp_path_factory):
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    # Lab draws only the cells in view, unless told otherwise.
+    tracker = (
+        folder / ".JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    )
+    tracker.parent.mkdir(parents=True)
+    tracker.write_text('{"windowingMode": "none"}')
     private = {name: str(folder / f".{name}") for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR")}
     with (folder / "log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *options]
@@ -63,20 +71,27 @@ class Notebook:
         )
         return self.page.locator(".jp-Cell").nth(index).locator(".jp-OutputArea").first
 
+    def run_all(self):
+        self.page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+
     def theme(self, name):
         self.page.evaluate("(theme) => window.jupyterapp.commands.execute('apputils:change-theme', { theme })", name)
         expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", name)
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
 @pytest.fixture
 def lab(lab_server, visit):
-    """Open a new notebook of these cells."""
+    """Open a new notebook of these cells, or a copy of a chapter."""
     folder, address, token = lab_server
 
-    def open_notebook(*sources):
+    def open_notebook(*sources, chapter=None):
         name = secrets.token_hex(4)
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        if chapter:
+            shutil.copytree(ROOT / "book", folder, dirs_exist_ok=True)
+            cells = nbformat.read(ROOT / "book" / chapter, 4).cells
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / f"{name}.ipynb")
         page = visit(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}", 1400, strict=False)
         page.set_viewport_size({"width": 1400, "height": 2000})

@@ -5,12 +5,10 @@ from functools import cache
 
 import pytest
 from gallery import GALLERY
-from helpers import ROOT
-from pages import overlapping_labels, settle, sideways_scroll
+from pages import marks, on_page, overlapping_labels, serious_findings, settle, sideways_scroll
 
 import mdswidgets
 
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 every_widget = pytest.mark.parametrize("name", GALLERY)
 
 
@@ -27,18 +25,18 @@ def test_the_gallery_is_complete():
 @pytest.mark.parametrize(("scheme", "width"), [("light", 800), ("dark", 360)])
 def test_accessible_and_safe(show, name, scheme, width):
     page = show(widget(name), width, color_scheme=scheme)
-    page.add_script_tag(path=AXE)
-    findings = page.evaluate("axe.run('.mds')")["violations"]
-    assert [(f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")] == []
+    assert serious_findings(page, ".mds") == []
     assert sideways_scroll(page) == 0
     assert page.locator("img").count() == 0
     assert all(overlapping_labels(drawing) == [] for drawing in page.locator(".mds-map").all())
 
 
 @every_widget
-def test_every_button_and_slider_answers_the_keyboard(show, name):
+def test_every_control_answers_the_keyboard(show, name):
     page = show(widget(name), reduced_motion="reduce")
-    controls = page.locator("button:enabled:visible, input[type=range]:visible")
+    controls = page.locator(
+        "button:enabled:visible, input[type=range]:visible, .mds-controls:first-child select:visible"
+    )
     used = 0
     for control in controls.element_handles():
         # These do nothing visible at the start, or save a file.
@@ -48,8 +46,8 @@ def test_every_button_and_slider_answers_the_keyboard(show, name):
             continue
         before = page.locator(".mds").inner_html()
         control.focus()
-        at_end = control.evaluate("(el) => el.type === 'range' && el.value === el.max")
-        page.keyboard.press("Enter" if control.text_content() else "Home" if at_end else "End")
+        at_end = control.evaluate("(el) => el.value === el.max || el.selectedIndex === el.length - 1")
+        page.keyboard.press("Enter" if control.get_attribute("type") == "button" else "Home" if at_end else "End")
         settle(page)
         assert page.locator(".mds").inner_html() != before, control.text_content()
         used += 1
@@ -61,8 +59,12 @@ def test_touch_and_reduced_motion(show, name):
     page = show(widget(name), 360, has_touch=True, reduced_motion="reduce")
     before = page.locator(".mds").inner_html()
     control = page.locator("button[aria-pressed=false]:enabled:visible, input[type=range]:visible")
-    control = control.first if control.count() else page.get_by_role("button", name=re.compile("Zoom in|Swap|^0$"))
-    control.tap(position={"x": control.bounding_box()["width"] - 9, "y": 15})
+    if control.count():
+        control.first.tap(position={"x": control.first.bounding_box()["width"] - 9, "y": 15})
+    elif (button := page.get_by_role("button", name=re.compile("Zoom in|Swap|^0$"))).count():
+        button.tap()
+    else:
+        page.touchscreen.tap(*on_page(page, marks(page)[0]))
     page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.locator("[data-moving]").count() == 0
     assert page.locator(".mds").inner_html() != before

@@ -1,6 +1,8 @@
 import numpy as np
-from pages import marks, on_page, press, settle
+from pages import brightness, marks, on_page, press, serious_findings, settle
 from playwright.sync_api import expect
+
+import mdswidgets
 
 IMPORTS = "import mdscore, mdswidgets\nfrom mdscore import datasets\n"
 
@@ -27,7 +29,7 @@ def test_clicks_reach_python_and_python_reaches_the_picture(lab):
     expect(widget.locator(".mds-note")).to_be_empty()
 
     notebook.run(3)
-    expect(widget.locator(".mds-bars")).to_contain_text("9582144.3")
+    expect(widget.locator(".mds-bars")).to_contain_text("9582144")
     expect(widget.get_by_role("button", name="a = 40")).to_be_visible()
 
     notebook.theme("JupyterLab Dark")
@@ -47,3 +49,31 @@ def test_a_dragged_point_descends_again_when_let_go(lab):
     expect(widget.locator(".mds-caption")).not_to_contain_text("Stress 0.0722")
     mouse.up()
     expect(widget.locator(".mds-caption")).to_contain_text("Stress 0.0722")
+
+
+def run_cleanly(notebook):
+    notebook.run_all()
+    page = notebook.page
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=120_000)
+    settle(page)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr'], mjx-merror")).to_have_count(0)
+    return page
+
+
+def test_every_widget_is_accessible_in_both_of_labs_themes(lab):
+    notebook = lab(chapter="reference/gallery.ipynb")
+    page = run_cleanly(notebook)
+    expect(page.locator(".mds")).to_have_count(len(mdswidgets.__all__))
+    for theme, is_dark in (("JupyterLab Dark", True), ("JupyterLab Light", False)):
+        notebook.theme(theme)
+        assert serious_findings(page, ".mds") == []
+        assert (brightness(page.locator(".mds").first) < 128) == is_dark
+
+
+def test_a_chapters_plots_follow_labs_theme(lab):
+    notebook = lab(chapter="03-power-method.ipynb")
+    plot = run_cleanly(notebook).locator(".jp-RenderedImage img").first
+    notebook.theme("JupyterLab Dark")
+    assert brightness(plot) < 40
+    notebook.theme("JupyterLab Light")
+    assert brightness(plot) > 240

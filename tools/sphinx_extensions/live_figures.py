@@ -16,17 +16,21 @@ VIEW = re.compile(r'<script type="application/vnd\.jupyter\.widget-view\+json">(
 
 
 def embed_widgets(app: Sphinx, doctree: nodes.document) -> None:
-    """Put a description beside each widget, and keep the state of only those on show."""
+    """Put a description beside each widget, and keep the state of only those on show, with each bundle once."""
     scripts = NbMetadataCollector.get_js_files(app.env, app.env.docname)
     if "ipywidgets_state" not in scripts:
         return
     attributes = scripts["ipywidgets_state"][1]
     models, shown = json.loads(attributes["body"])["state"], {}
+    first_with: dict[str, str] = {}
     for node in list(doctree.findall(nodes.raw)):
         if view := VIEW.fullmatch(node.astext()):
             model_id = json.loads(view[1])["model_id"]
-            shown[model_id] = {"state": models[model_id]["state"]}
-            node += nodes.Text(fallback(shown[model_id]["state"]["_scene"]))
+            state = dict(models[model_id]["state"])
+            lenders = {name: first_with.setdefault(state[name], model_id) for name in ("_esm", "_css")}
+            borrows = {name: lender for name, lender in lenders.items() if lender != model_id}
+            shown[model_id] = {"state": {k: v for k, v in state.items() if k not in borrows}, "borrows": borrows}
+            node += nodes.Text(fallback(state["_scene"]))
     attributes["body"] = script_json({"state": shown})
 
 

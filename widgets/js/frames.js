@@ -1,6 +1,6 @@
 // Ties controls to traits, and traits to the frames that Python prepared.
 import { nearest, short } from "./numbers.js";
-import { buttonGroup, numberBox, row, slider, status, transport } from "./views/controls.js";
+import { buttonGroup, menu, numberBox, row, slider, status, transport } from "./views/controls.js";
 import { NEEDS_KERNEL } from "./widget.js";
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -43,6 +43,12 @@ function switches(scope, { label, trait, names }, _, note) {
   return { elements: group.element, refresh: () => group.press(isOn) };
 }
 
+function choices(scope, { label, trait, names }) {
+  const list = menu(label, (position) => scope.set({ [trait]: position }));
+  const options = names.map((name, value) => ({ name, value }));
+  return { elements: list.element, refresh: () => list.show(options, scope.get(trait)) };
+}
+
 function scrubber(scope, { label, trait, suffix = "", play, typed }, scene, note) {
   const { values } = scene.stops.find((stop) => stop.trait === trait);
   const closest = (wanted) =>
@@ -82,7 +88,7 @@ function scrubber(scope, { label, trait, suffix = "", play, typed }, scene, note
 /** The scene's controls. `show(frame)` is called whenever they, or Python, reach another frame. */
 export function frameControls(scope, scene, show) {
   const note = status("mds-note");
-  const kinds = { buttons, switches, scrubber };
+  const kinds = { buttons, switches, choices, scrubber };
   const controls = scene.controls.map((control) => kinds[control.kind](scope, control, scene, note));
   scope.watch([...scene.stops.map(({ trait }) => trait), "_extra"], () => {
     const frame = currentFrame(scope, scene);

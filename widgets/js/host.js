@@ -24,7 +24,10 @@ const modules = new Map();
 const styles = new Set();
 
 async function show(placeholder, models) {
-  const { state } = models[JSON.parse(placeholder.textContent).model_id];
+  const own = models[JSON.parse(placeholder.textContent).model_id];
+  // A page holds each bundle once; a later widget names the one to borrow it from.
+  const borrowed = Object.entries(own.borrows ?? {}).map(([name, lender]) => [name, models[lender].state[name]]);
+  const state = { ...own.state, ...Object.fromEntries(borrowed) };
   if (!styles.has(state._css)) {
     styles.add(state._css);
     document.head.append(Object.assign(document.createElement("style"), { textContent: state._css }));

@@ -26,14 +26,18 @@ class Descent(Series):
         ``"metric"`` or ``"nonmetric"``.
     groups
         A group or a value per object, shown by colour and shape.
+    facing
+        Positions, matched by label, that the last map is turned to resemble.
     **options
         Passed to the method: ``init`` (``"random"`` by default), ``rng``, ``weights`` and so on.
     """
 
     step = traitlets.Int(0).tag(sync=True)
 
-    def __init__(self, d: Any, method: str = "metric", groups: Any = None, **options: Any) -> None:
-        self._method, self._groups = method, groups
+    def __init__(
+        self, d: Any, method: str = "metric", groups: Any = None, *, facing: Any = None, **options: Any
+    ) -> None:
+        self._method, self._groups, self._facing = method, groups, facing
         self._options = {"init": "random", "tol": 1e-5, "max_iter": _MOST_STEPS, **options}
         super().__init__(d)
 
@@ -45,6 +49,7 @@ class Descent(Series):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # the last caption says so
             fit = descend(self.data, self._method, algorithm="majorization", keep_iterates=True, **self._options)
+        fit = fit if self._facing is None else fit.aligned_to(self._facing)
         assert fit.iterates is not None
         self._fit, self._layouts = fit, [plane(points) for points in fit.iterates]
         # Every early step, where most happens, and ever longer strides after that.

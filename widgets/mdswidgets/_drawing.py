@@ -15,7 +15,6 @@ from mdscore._tables import column_by_label
 from ._text import decimals_for, fixed, mu, percent, short
 
 _MOST_GROUPS = 24
-_MOST_PAIRS = 2500
 
 
 def compact(values: Any, digits: int = 5) -> Any:
@@ -28,6 +27,12 @@ def compact(values: Any, digits: int = 5) -> Any:
 def follow(points: Floats, previous: Floats | None) -> Floats:
     """The points turned and mirrored to lie closest to the previous frame, so that a map never flips."""
     return points if previous is None else procrustes(points, previous, scale=False).coordinates
+
+
+def unit_sized(points: Floats) -> Floats:
+    """The points centred and resized, so that maps in different units can glide into each other."""
+    centred = (points - points.mean(axis=0)) / np.abs(points).max()
+    return centred / centred.std()
 
 
 def corners(*configurations: Floats) -> list[list[float]]:
@@ -66,7 +71,7 @@ def coded_groups(column: Any) -> dict[str, Any]:
 def spectrum_bars(fit: ClassicalEmbedding) -> dict[str, Any]:
     """The signed spectrum, with its middle left out when it is long."""
     spectrum, shares = fit.spectrum, fit.spectrum_share
-    decimals = decimals_for(spectrum[0], digits=3, least=1)
+    decimals = decimals_for(spectrum[0], digits=3, least=int(spectrum[0] < 1e5))
     rows: list[Any] = [
         [mu(k), round(float(shares[k]), 4), fixed(spectrum[k], decimals), percent(shares[k])]
         for k in (range(len(shares)) if len(shares) <= 10 else [*range(7), len(shares) - 2, len(shares) - 1])
@@ -105,14 +110,14 @@ def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> dict[str, An
     return {"name": name, "x": compact(x), "y": [float(f"{value:.5g}") for value in y], "dots": dots}
 
 
-def shepard_diagram(fit: Embedding) -> dict[str, Any]:
+def shepard_diagram(fit: Embedding, most: int = 2500) -> dict[str, Any]:
     """Pairs, worst first, and the fitted transform. Of a large table: the worst pairs and an even sample."""
     pair_fit, values = fit._pair_fit(), fit.dissimilarities.values
     misses, used = pair_fit.squared_misses(), np.flatnonzero(~np.isnan(pair_fit.disparities))
     chosen = used
-    if len(used) > _MOST_PAIRS:
+    if len(used) > most:
         worst = used[np.argpartition(-misses[used], 20)[:20]]
-        chosen = np.union1d(worst, np.random.default_rng(0).choice(used, _MOST_PAIRS - 20, replace=False))
+        chosen = np.union1d(worst, np.random.default_rng(0).choice(used, most - 20, replace=False))
     chosen = chosen[np.argsort(-misses[chosen], kind="stable")]
     first, second = pair_objects(len(values), chosen)
     d, disparities = values[first, second], pair_fit.disparities[chosen] * pair_fit.unit

@@ -27,7 +27,7 @@ class LocalMinima(Series):
     groups
         A group or a value per object, shown by colour and shape.
     n_starts
-        How many plain descents to run. Up to six of their minima are shown, from the best to the worst.
+        How many plain descents to run. Up to six of their minima are shown: the best, the worst and the commonest.
     """
 
     minimum = traitlets.Int(0).tag(sync=True)
@@ -46,8 +46,9 @@ class LocalMinima(Series):
         ends = [descend(self.data, self._method, init="random", n_init=1, rng=seed) for seed in range(self._n_starts)]
         self._counts = Counter(f"{fit.stress:.4f}" for fit in ends)
         found = {f"{fit.stress:.4f}": plane(fit.coordinates) for fit in [*ends, best]}
-        names = sorted(found)
-        self._names = [names[k] for k in np.unique(np.linspace(0, len(names) - 1, _MOST_SHOWN).round().astype(int))]
+        best_first = sorted(found)
+        commonest = sorted(best_first[1:-1], key=lambda name: -self._counts[name])[: _MOST_SHOWN - 2]
+        self._names = names = sorted({best_first[0], *commonest, best_first[-1]})
         self._layouts = [follow(found[name], found[names[0]]) for name in self._names]
         self._distinct = len(self._counts)
         return Plan(

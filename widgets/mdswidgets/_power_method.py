@@ -58,7 +58,7 @@ class PowerMethod(Series):
             f"Deflation has removed {removed}." if found else "",
             f"At step {step} the Rayleigh quotient is {fixed(run.estimates[step], decimals)}; "
             f"its limit is {fixed(limit, decimals)}.",
-            "The iteration has stopped."
+            f"It met its tolerance at step {step}, and stopped there."
             if step == len(run.estimates) - 1
             else f"In the long run each step multiplies the error by {abs(eigenvalues[found + 1] / limit):.2f}.",
             "The eigenvalue is negative, so the vector changes sign at every step." if limit < 0 else "",
@@ -67,7 +67,7 @@ class PowerMethod(Series):
             "bars": {"title": "The current unit vector", "rows": rows, "span": [-1, 1]},
             "chart": {
                 "xLabel": "step",
-                "yLabel": "residual ‖Gv − μv‖ / ‖G‖",
+                "yLabel": "residual ‖Gv − rv‖ / ‖G‖",
                 "log": True,
                 "lines": [curve(range(len(residuals)), residuals, dots=True)],
             },

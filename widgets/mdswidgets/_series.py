@@ -45,6 +45,11 @@ def switches(label: str, trait: str, names: Iterable[str]) -> Control:
     return {"kind": "switches", "label": label, "trait": trait, "names": list(names)}
 
 
+def menu(label: str, trait: str, names: Iterable[str]) -> Control:
+    """A drop-down list that sets a trait to the position of the chosen name."""
+    return {"kind": "choices", "label": label, "trait": trait, "names": list(names)}
+
+
 def scrubber(label: str, trait: str, *, suffix: str = "", play: bool = False, typed: bool = False) -> Control:
     """A slider over a trait's stops, perhaps with play and step buttons or a box to type in."""
     return {"kind": "scrubber", "label": label, "trait": trait, "suffix": suffix, "play": play, "typed": typed}
@@ -111,7 +116,7 @@ def within(proposal: Any, low: float, high: float) -> Any:
     return proposal.value
 
 
-def one_of(proposal: Any, choices: Iterable[str]) -> Any:
+def one_of(proposal: Any, choices: Iterable[Any]) -> Any:
     """The proposed value of a trait, refused unless it is among the choices."""
     if proposal.value not in choices:
         raise traitlets.TraitError(f"{proposal.trait.name} must be one of {list(choices)}; got {proposal.value!r}.")

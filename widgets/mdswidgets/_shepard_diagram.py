@@ -3,7 +3,7 @@ from typing import Any
 from mdscore import Embedding
 
 from ._drawing import compact, map_options, plane, shepard_diagram
-from ._methods import descend
+from ._methods import fitted
 from ._widget import DataWidget, Scene, bundle
 
 
@@ -26,10 +26,7 @@ class ShepardDiagram(DataWidget):
         super().__init__(fit)
 
     def _accept(self, data: Any) -> Embedding:
-        if not isinstance(data, Embedding):
-            return descend(super()._accept(data), "nonmetric")
-        self._check_size(len(data.labels))
-        return data
+        return fitted(data, self._check_size)
 
     def _build(self) -> tuple[Scene, dict[str, Any]]:
         fit = self.data

@@ -10,7 +10,7 @@ from mdscore._labels import positions_of
 from ._constants import torgerson
 from ._drawing import compact, corners, follow, map_options, spectrum_bars
 from ._series import Frame, Plan, Series, scrubber, within
-from ._text import percent, short
+from ._text import percent, short, significant, spaced
 
 
 class StretchDistance(Series):
@@ -28,14 +28,23 @@ class StretchDistance(Series):
         Positions, matched by label, that the map is turned to resemble.
     unit
         The unit to print, such as ``"km"``.
+    spectrum
+        Whether the eigenvalues stand beside the map. If not, the entry and others of its row do.
     """
 
     stretch = traitlets.Float(100.0).tag(sync=True)
 
     def __init__(
-        self, d: Any, pair: tuple[Hashable, Hashable] | None = None, *, facing: Any = None, unit: str = ""
+        self,
+        d: Any,
+        pair: tuple[Hashable, Hashable] | None = None,
+        *,
+        facing: Any = None,
+        unit: str = "",
+        spectrum: bool = True,
     ) -> None:
         self._pair, self._facing, self._unit = pair, facing, unit
+        self._with_spectrum = spectrum
         super().__init__(d)
 
     @traitlets.validate("stretch")
@@ -71,13 +80,21 @@ class StretchDistance(Series):
     def _frame(self, *values: Any) -> Frame:
         fit = self._fit(*values)
         asked, drawn = fit.dissimilarities.values[self._ends], fit.distances[self._ends]
-        unit = f" {self._unit}".rstrip()
+        unit = spaced(self._unit)
         return {
             "points": compact(follow(fit.coordinates, self._original)),
             "ghosts": compact(self._original),
             "edges": [[*self._ends, "lit"]],
-            "bars": spectrum_bars(fit),
-            "kept": 2,
+            **({"bars": spectrum_bars(fit), "kept": 2} if self._with_spectrum else self._row_bars(fit)),
             "caption": f"The table says {short(asked)}{unit}; the map draws {short(drawn)}{unit}. Over all pairs "
             f"the map misses by {percent(fit.stress)} (its stress). Hollow marks show the map at 100 %.",
         }
+
+    def _row_bars(self, fit: ClassicalEmbedding) -> Frame:
+        (first, second), labels = self._ends, self.data.labels
+        row, before = fit.dissimilarities.values[first], self.data.values[first]
+        others = [j for j in np.argsort(before).tolist() if j not in self._ends][:9]
+        rows = [[str(labels[j]), significant(row[j], 4), short(row[j])] for j in (second, *others)]
+        span = [0, float(max(row.max(), 2 * before[second]))]
+        title = f"In the table: {self._unit or 'distance'} from {labels[first]}"
+        return {"bars": {"title": title, "rows": rows, "span": span}, "kept": 1}

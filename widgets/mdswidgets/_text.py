@@ -24,6 +24,11 @@ def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def spaced(unit: str) -> str:
+    """A unit, to follow a number on the same line."""
+    return unit and f"\N{NO-BREAK SPACE}{unit}"
+
+
 def percent(share: float) -> str:
     return f"{fixed(100 * share, 1)}\N{NO-BREAK SPACE}%"
 

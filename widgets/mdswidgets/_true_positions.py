@@ -9,7 +9,7 @@ from ._constants import torgerson
 from ._drawing import compact, corners, map_options
 from ._motion import Movable, motion_controls, moved
 from ._series import Frame, Plan, presets
-from ._text import short
+from ._text import short, spaced
 
 
 class TruePositions(Movable):
@@ -37,7 +37,7 @@ class TruePositions(Movable):
             raise InputError(f"positions needs two columns and at least three rows; got shape {truth.shape}.")
         self._truth, self._points = truth - truth.mean(axis=0), torgerson(self.data, 2).coordinates
         best = procrustes(self._points, self._truth, scale=False)
-        angle = round(float(np.degrees(np.arctan2(-best.rotation[1, 0], best.rotation[1, 1]))), 1)
+        angle = round(float(np.degrees(np.arctan2(-best.rotation[1, 0], best.rotation[1, 1]))), 3)
         choices = {"As computed": (0, False), "Best fit": (angle, best.mirrored)}
         return Plan(
             f"A map of {len(truth)} objects against their true positions",
@@ -52,7 +52,7 @@ class TruePositions(Movable):
 
     def _frame(self, *values: Any) -> Frame:
         points = moved(self._points, *values)
-        misses, unit = np.hypot(*(points - self._truth).T), f" {self._unit}".rstrip()
+        misses, unit = np.hypot(*(points - self._truth).T), spaced(self._unit)
         return {
             "points": compact(points, 4),
             "ghosts": compact(self._truth, 4),

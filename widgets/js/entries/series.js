@@ -4,5 +4,8 @@ import { defineWidget } from "../widget.js";
 
 export default defineWidget((scope, scene) => {
   const stage = new Stage(scope, scene, anyFrame(scene));
+  if (scene.pointedTrait) {
+    stage.map.pointListeners.push((object) => object !== null && scope.set({ [scene.pointedTrait]: object }));
+  }
   return [frameControls(scope, scene, (frame) => stage.show(frame)), stage.elements];
 });

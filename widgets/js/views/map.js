@@ -40,7 +40,7 @@ export class MapView extends Surface {
     this.onKey("Arrow keys go through the objects.", (event) => {
       if (event.key === "Escape") this.point(null);
       if (!(event.key in ARROW_KEYS) || event.shiftKey) return false;
-      this.point(stepThrough(this.pointed, event.key, labels.length));
+      this.point(stepThrough(this.pointed, event.key, this.screen.length));
       this.spoken.textContent = labels[this.pointed];
       return true;
     });
@@ -77,7 +77,8 @@ export class MapView extends Surface {
   }
 
   show(points, glide = true) {
-    const moves = glide && this.view && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const sameObjects = this.view && this.points.length === points.length;
+    const moves = glide && sameObjects && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.glide = moves ? { from: this.points, yaw: this.yaw, pitch: this.pitch, start: performance.now() } : null;
     this.target = points;
     if (!moves) this.points = points;

@@ -39,6 +39,7 @@ export class Stage {
         curves(frame.curves ?? [], view),
         ...ghosts(frame.ghosts ?? [], view, screen),
         edges(frame.edges ?? [], screen),
+        vectors(frame.arrows ?? [], view, "mds-arrow"),
         vectors(frame.points[0].length > 2 ? axesOf(frame.points) : [], view, "mds-faint"),
       ];
     });
