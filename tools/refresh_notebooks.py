@@ -12,7 +12,7 @@ TEXT_TYPES = ("text/plain", "text/html")
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True)
-    client.execute(cwd=path.parent)
+    client.execute(cwd=path.parent, transport_encryption="auto")
     notebook.metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},

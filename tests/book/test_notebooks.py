@@ -1,6 +1,7 @@
 """The notebooks as they are stored. `make test` also runs each of them under nbval."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -37,6 +38,7 @@ def test_nbval_has_every_cell_to_compare(notebook):
 def test_nbval_fails_on_a_wrong_number(tmp_path):
     text = (ROOT / "book/03-power-method.ipynb").read_text()
     (tmp_path / "wrong.ipynb").write_text(text.replace("step 7: 3820.5", "step 7: 3820.6"))
+    shutil.copy(ROOT / "book/plot_theme.py", tmp_path)
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "--nbval", "wrong.ipynb"], cwd=tmp_path, capture_output=True, text=True
     )

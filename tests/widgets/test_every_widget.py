@@ -64,7 +64,7 @@ def test_touch_and_reduced_motion(show, name):
     elif (button := page.get_by_role("button", name=re.compile("Zoom in|Swap|^0$"))).count():
         button.tap()
     else:
-        page.touchscreen.tap(*on_page(page, marks(page)[0]))
+        page.touchscreen.tap(*on_page(page, marks(page)[-1]))
     page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.locator("[data-moving]").count() == 0
     assert page.locator(".mds").inner_html() != before

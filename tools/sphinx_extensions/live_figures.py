@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from jupyter_client import KernelManager
 from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
 
@@ -42,6 +43,8 @@ def copy_assets(app: Sphinx) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    # myst-nb passes no options to its kernels, and each one warns unless its traffic is encrypted.
+    KernelManager.transport_encryption.default_value = "auto"
     app.connect("doctree-read", embed_widgets)
     app.connect("builder-inited", copy_assets)
     return {"parallel_read_safe": True}

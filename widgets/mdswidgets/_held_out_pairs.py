@@ -74,11 +74,14 @@ class HeldOutPairs(Series):
         m, shown = values[0], min(values[0], 3)
         fit, error = self._fits[m - 1], self._errors[m - 1]
         enough = 1 + np.argmax(0.97 * np.array(self._errors) <= min(self._errors))
+        verdict = f"Beyond m = {enough}, more axes improve the prediction by 3 % at most."
+        if enough == self._most:
+            verdict = f"The prediction is still improving at m = {enough}, the most that were tried."
         cut = " The map shows the first three." if m > 3 else ""
         return {
             "points": compact(follow(fit.coordinates[:, :shown], self._fits[-1].coordinates[:, :shown]), 4),
             "chart": self._chart,
             "cursor": [m, round(error, 4)],
             "caption": f"With m = {m} the fitted pairs are missed by {fit.stress:.3f}, and the held-out pairs by "
-            f"{error:.3f}. Beyond m = {enough}, more axes improve the prediction by 3 % at most.{cut}",
+            f"{error:.3f}. {verdict}{cut}",
         }

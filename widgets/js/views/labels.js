@@ -27,6 +27,15 @@ function boxAt([x, y], [dx, dy], gap, width) {
   return { left, top, right: left + width, bottom: top + HEIGHT, anchor: [x + dx * gap, y + dy * gap], gap };
 }
 
+/** A line as a row of tiny boxes. */
+function dotsAlong([from, to]) {
+  const count = Math.min(200, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 6));
+  return Array.from({ length: count }, (_, k) => {
+    const [x, y] = [0, 1].map((axis) => from[axis] + ((to[axis] - from[axis]) * k) / count);
+    return { left: x, right: x + 1, top: y, bottom: y + 1 };
+  });
+}
+
 export class Labeller {
   constructor(element) {
     this.element = element;
@@ -41,8 +50,9 @@ export class Labeller {
     return this.widths.get(text);
   }
 
-  /** Elements for `requests`, most important first; an `urgent` one may cover points. */
-  draw(requests, obstacles, radius, { width, height }, reserved) {
+  /** Elements for `requests`, most important first; an `urgent` one may cover points, and any may cover `lines`. */
+  draw(requests, obstacles, radius, { width, height }, reserved, lines) {
+    const crossed = lines.flatMap(dotsAlong);
     const pad = radius + 1;
     const points = obstacles.map(([x, y]) => ({ left: x - pad, right: x + pad, top: y - pad, bottom: y + pad }));
     const taken = [...reserved];
@@ -60,8 +70,10 @@ export class Labeller {
       // Keeping last frame's side stops labels from hopping while the map moves.
       const sides = [this.lastDirection.get(key) ?? DIRECTIONS[0], ...DIRECTIONS];
       const places = gaps.flatMap((gap) => sides.map((side) => ({ side, ...boxAt(position, side, gap, size) })));
+      const isFree = (place) => fits(place, taken) && fits(place, points);
       const box =
-        places.find((place) => fits(place, taken) && fits(place, points)) ??
+        places.find((place) => isFree(place) && fits(place, crossed)) ??
+        places.find(isFree) ??
         (urgent && places.find((place) => fits(place, taken)));
       if (!box) return [];
       taken.push(box);

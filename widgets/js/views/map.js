@@ -10,7 +10,8 @@ const MOST_LABELLED = 260;
 
 /**
  * Labelled points that glide from one configuration to the next.
- * Each function in `layers` draws beneath the points from `(view, screen)`, and may add to `view.labels`.
+ * Each function in `layers` draws beneath the points from `(view, screen)`, and may add to `view.labels`
+ * and to `view.lines`, which labels keep off if they can.
  */
 export class MapView extends Surface {
   constructor(
@@ -100,7 +101,11 @@ export class MapView extends Surface {
   paint(now) {
     if (!this.target) return;
     this.advance(now);
-    this.view = { ...fitView(this.holdStill ? this.anchors : this.points.concat(this.anchors), this), labels: [] };
+    this.view = {
+      ...fitView(this.holdStill ? this.anchors : this.points.concat(this.anchors), this),
+      labels: [],
+      lines: [],
+    };
     this.screen = this.points.map(this.view.toScreen);
     const layers = this.layers.map((layer) => svg("g", {}, layer(this.view, this.screen)));
     const inside = (position) =>
@@ -135,7 +140,14 @@ export class MapView extends Surface {
     });
     const requests = [...[...urgent].map(request), ...this.view.labels, ...others.map(request)];
     const reserved = this.scaleBar ? [{ left: 0, right: 90, top: this.height - 26, bottom: this.height }] : [];
-    return this.labeller.draw(requests, few ? visible.map((i) => this.screen[i]) : [], radius, this, reserved);
+    return this.labeller.draw(
+      requests,
+      few ? visible.map((i) => this.screen[i]) : [],
+      radius,
+      this,
+      reserved,
+      this.view.lines,
+    );
   }
 
   drawScaleBar() {

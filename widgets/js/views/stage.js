@@ -18,7 +18,9 @@ export class Stage {
   constructor(scope, scene, sample) {
     this.caption = status();
     this.bars = sample.bars && new BarsView();
-    this.chart = sample.chart && new ChartView(scope, `${sample.chart.yLabel} against ${sample.chart.xLabel}`);
+    this.chart =
+      sample.chart &&
+      new ChartView(scope, `${sample.chart.yLabel} against ${sample.chart.xLabel}`, Boolean(sample.points));
     this.matrices = (sample.matrices ?? []).map(() => new MatrixView());
     const panels = [sample.points && this.addMap(scope, scene.map), this.bars?.element, this.chart?.element];
     const tables = this.matrices.map((matrix) => matrix.element);
@@ -34,6 +36,8 @@ export class Stage {
     this.turning = turning([this.map]);
     this.map.layers.push((view, screen) => {
       const { frame } = this;
+      const strong = (frame.edges ?? []).filter(([, , kind]) => kind === "lit" || kind === "wrong");
+      view.lines.push(...strong.map(([i, j]) => [screen[i], screen[j]]));
       return [
         guides(frame.guides ?? [], view),
         curves(frame.curves ?? [], view),
