@@ -15,11 +15,9 @@ from ._embedding import Embedding
 from ._errors import DegenerateWarning, check_dimensions, warn
 from ._labels import Labels
 from ._limits import CLASSICAL, DENSE
-from ._orientation import canonical_axes
+from ._orientation import ZERO, canonical_axes
 from ._stored import StoredDissimilarities, is_stored
 from ._summary import Summary, counted
-
-ZERO = 1e-11  # an eigenvalue this small, beside the largest, is round-off
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

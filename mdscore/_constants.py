@@ -10,11 +10,11 @@ from scipy.spatial.distance import cdist
 from ._arrays import Floats
 from ._blas import one_blas_thread
 from ._centering import gram_product, scaled_gram
-from ._classical import ZERO
 from ._dissimilarities import Dissimilarities, Shift, as_complete
 from ._errors import check_choice
 from ._lanczos import lanczos
 from ._limits import CLASSICAL, TRIANGLE
+from ._orientation import ZERO
 from ._parallel import Tile, share_out, upper_tiles
 
 _LARGEST_DENSE = 200  # where Lanczos overtakes a full decomposition

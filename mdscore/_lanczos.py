@@ -8,7 +8,7 @@ import numpy as np
 from ._arrays import Floats
 from ._blas import one_blas_thread
 from ._errors import ConvergenceWarning, warn
-from ._orientation import through_ties
+from ._orientation import ZERO, through_ties
 
 # Takes vectors as rows and returns their images as rows.
 Product = Callable[[Floats], Floats]
@@ -69,7 +69,10 @@ def _tolerances(values: Floats, n: int) -> Floats:
     """
     steps = -np.diff(values)
     gaps = np.minimum(np.append(steps, 0), np.append(np.inf, steps))
-    return np.maximum(_FINEST * np.abs(values).max(), 1e-5 * gaps * (n >= _LARGE))
+    largest = np.abs(values).max()
+    # A thin axis, such as the one within two distant groups, is judged by its own size unless it is round-off.
+    own = np.where(values > ZERO * largest, 1e-6 * values + 1e-15 * largest, np.inf)
+    return np.maximum(np.minimum(own, _FINEST * largest), 1e-5 * gaps * (n >= _LARGE))
 
 
 def _new_directions(rows: Floats, basis: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -5,6 +5,7 @@ import numpy as np
 from ._arrays import Floats, safe_unit
 from ._labels import Labels, label_order
 
+ZERO = 1e-11  # an eigenvalue this small, beside the largest, is round-off
 TIED = 1e-9  # eigenvalues this close, beside the largest, count as equal
 MOST_TIES = 32  # eigenvalues beyond the last axis that are searched for ties
 

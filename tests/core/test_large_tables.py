@@ -27,6 +27,11 @@ def test_an_axis_that_only_two_objects_span_is_found():
     assert_allclose(classical_mds(distances(points)).eigenvalues, expected, rtol=1e-10)
 
 
+def test_the_thin_axis_within_two_distant_groups_is_exact_too():
+    table = distances(cloud(400, 5) + 1e4 * (np.arange(400) % 2)[:, None], "cityblock")
+    assert_allclose(classical_mds(table, 3).eigenvalues, np.linalg.eigvalsh(textbook_gram(table))[:-4:-1], rtol=1e-6)
+
+
 def test_an_eigenvalue_with_more_copies_than_the_block_has_vectors():
     table = distances(grid(2, 9))
     assert_allclose(classical_mds(table, 9, "lanczos").distances, table, atol=1e-8)

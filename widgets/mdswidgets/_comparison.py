@@ -1,4 +1,5 @@
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -75,22 +76,22 @@ class Comparison(Series):
         first = next(iter(self.data))
         self._settings = sorted(map(float, self.data[first]))
         labels = self.data[first][self._settings[0]].labels
-        self._layouts: dict[tuple[str, float], Any] = {}
-        previous = None
-        for name, run in self.data.items():
-            for setting in self._settings:
-                points = plane(run[setting].coordinates)[positions_of(labels, run[setting].labels, name)]
-                guide = self._layouts.get((first, setting), previous)
-                previous = self._layouts[name, setting] = follow(unit_sized(points), guide)
-        self._edges = [positions_of(link, labels, "The map").tolist() for link in self._links]
         wanted = self._settings[0] if self._start is None else self._start
+        outward = sorted(self._settings, key=lambda setting: abs(setting - wanted))
+        self._layouts: dict[tuple[str, float], Any] = {}
+        for name, setting in product(self.data, outward):
+            fit = self.data[name][setting]
+            points = unit_sized(plane(fit.coordinates)[positions_of(labels, fit.labels, name)])
+            gaps = {abs(other - setting): layout for (of, other), layout in self._layouts.items() if of == first}
+            self._layouts[name, setting] = follow(points, gaps[min(gaps)] if gaps else None)
+        self._edges = [positions_of(link, labels, "The map").tolist() for link in self._links]
         controls = [buttons("Map", "shown", {name: name for name in self.data})] if len(self.data) > 1 else []
         controls += [scrubber(self._slider, "setting")] if len(self._settings) > 1 else []
         return Plan(
             f"Maps of {len(labels)} objects, compared",
             {"shown": list(self.data), "setting": self._settings},
             controls,
-            start={"setting": min(self._settings, key=lambda setting: abs(setting - wanted))},
+            start={"setting": outward[0]},
             scene=map_options(labels, self._groups, scaleBar=False),
         )
 
