@@ -65,7 +65,7 @@ def _tolerances(values: Floats, n: int) -> Floats:
     """How small each residual must be.
 
     On a large table it is enough that it be 1e-5 of the gap to the next eigenvalue. The eigenvector
-    is then right to an angle of 1e-5 at worst, and the eigenvalue to 1e-10.
+    is then right to an angle of about 1e-5, and the eigenvalue to 1e-10.
     """
     steps = -np.diff(values)
     gaps = np.minimum(np.append(steps, 0), np.append(np.inf, steps))

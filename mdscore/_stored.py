@@ -34,7 +34,7 @@ _DIAGONAL, _INFINITE, _NEGATIVE, _BLANK_ABOVE, _BLANK_BELOW, _SQUARES_ABOVE, _SQ
 
 def is_stored(table: Any) -> bool:
     """Whether this is a large square of numbers that is kept outside memory."""
-    outside = isinstance(table, np.memmap) or is_dask(table)
+    outside = (isinstance(table, np.memmap) and table.mode is not None) or is_dask(table)  # a copy has no mode
     return outside and table.ndim == 2 and table.dtype.kind in "biuf" and table.shape[0] > _LARGEST_COPIED
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from .._errors import InputError
 from .numbers import NUMBER
@@ -50,11 +51,8 @@ def grids(raw: bytes, sep: str | None, encoding: str | None, sheet: str | int | 
     import chardet
 
     plain = raw.isascii()  # otherwise the one telling byte could be anywhere
-    encoding = (
-        encoding
-        or chardet.detect(raw, max_bytes=200_000 if plain else len(raw), prefer_superset=not plain)["encoding"]
-        or ""
-    )
+    options: dict[str, Any] = {"max_bytes": 200_000 if plain else len(raw), "prefer_superset": not plain}
+    encoding = encoding or chardet.detect(raw, **options)["encoding"] or ""
     declared = re.fullmatch(r"sep=(.)\s*", next(_decoded(raw, encoding), ""))  # Excel's own hint
 
     def texts() -> Iterator[str]:

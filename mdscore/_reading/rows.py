@@ -48,6 +48,7 @@ class Row:
 
 def read_rows(grid: Grid, decimal: str | None) -> list[Row]:
     """The rows that are not blank, without the blank columns to the left of them all."""
+    # The first 200 cells of the first 200 lines show the decimal mark and the margin.
     starts = (all_cells(line) if not any(line[0]) else line[0] for line in islice(grid.lines(200), 200))
     sample = [cells for cells in starts if any(map(str.strip, cells))]
     mark = decimal or decimal_mark((cell for cells in sample for cell in cells[1:200]), grid.separator)

@@ -179,3 +179,9 @@ def test_weights_are_matched_by_label_and_checked(eurodist):
     ]:
         with pytest.raises(ValueError, match=cause):
             metric_mds(eurodist, weights=bad)
+
+
+def test_rank_images_are_the_distances_in_the_order_of_the_table(eurodist):
+    fit = smallest_space_analysis(eurodist, n_init=1)
+    images, drawn = squareform(fit.rank_images), pdist(fit.coordinates)
+    assert_allclose(images[np.lexsort([drawn, eurodist.condensed()])], np.sort(drawn))

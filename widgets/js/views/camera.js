@@ -2,7 +2,7 @@
 import { extent } from "../numbers.js";
 
 /** The point seen after turning about the vertical, then tilting: [right, up, towards the reader]. */
-export function turned([x, y = 0, z = 0], yaw, pitch) {
+function turned([x, y = 0, z = 0], yaw, pitch) {
   if (!yaw && !pitch) return [x, y, z];
   const depth = z * Math.cos(yaw) - x * Math.sin(yaw);
   return [
