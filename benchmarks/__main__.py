@@ -4,30 +4,46 @@ import argparse
 import os
 import platform
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 from typing import Any
 
 import pandas as pd
 
 from . import interfaces, methods, scale, widgets
 from .goals import verdicts
-from .measure import Race
+from .measure import Contender, Measurement, Race
 from .r_peers import r_versions
 
+_ROUNDS, _LONGEST_REPEATED = 3, 2.2  # a turn of more seconds than this is not repeated
 _FIGURES = Path(__file__).parent.parent / "book/data"
 _PACKAGES = "numpy", "scipy", "pandas", "dask", "scikit-learn", "scikit-bio"
+
+
+def _best_of_rounds(contenders: Mapping[str, Contender]) -> dict[str, Measurement | None]:
+    """The contenders take turns, so that a slow spell of the machine does not fall on one alone."""
+    results: dict[str, list[Measurement]] = {name: [] for name in contenders}
+    waiting = deque(contenders)
+    while waiting:
+        name, start = waiting.popleft(), perf_counter()
+        if result := contenders[name]():
+            results[name].append(result)
+            if len(results[name]) < _ROUNDS and perf_counter() - start < _LONGEST_REPEATED:
+                waiting.append(name)
+    return {name: min(found, key=lambda result: result.seconds, default=None) for name, found in results.items()}
 
 
 def run(race: Race) -> Iterator[dict[str, Any]]:
     print(f"\n{_title(race)}")
     ours = None
-    for name, contender in race.contenders().items():
+    for name, result in _best_of_rounds(race.contenders()).items():
         row: dict[str, Any] = {"job": race.job, "family": race.family, "n": race.n, "contender": name}
-        if (result := contender()) is None:
+        if result is None:
             print(f"  {name:<22} absent")
         else:
             ours = ours or result.seconds

@@ -90,6 +90,6 @@ def _estimator(name: str, n: int, seed: int) -> Mapping[str, Contender]:
 
 def _import() -> Mapping[str, Contender]:
     def importing(modules: str) -> Contender:
-        return timed(lambda: subprocess.run([sys.executable, "-c", f"import {modules}"], check=True), seconds=5)
+        return timed(lambda: subprocess.run([sys.executable, "-c", f"import {modules}"], check=True))
 
     return {"mdscore": importing("mdscore"), "its SciPy parts": importing(",".join(f"scipy.{p}" for p in _SCIPY_PARTS))}

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
 
-REPEAT_SECONDS = 1.0
+REPEAT_SECONDS = 0.3
 MOST_REPEATS = 50
 _OWN_PROCESS = Path("/proc/self")
 
@@ -64,7 +64,7 @@ def _run_task() -> Measurement:
 
 
 def _measure(call: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Measurement:
-    sleep(0.15)  # the preparation's BLAS threads go to sleep
+    sleep(0.12)  # the preparation's BLAS threads go to sleep
     (_OWN_PROCESS / "clear_refs").write_text("5")  # resets the high-water mark
     before, times = _megabytes("VmRSS"), list[float]()
     while not times or (sum(times) < seconds and len(times) < MOST_REPEATS):

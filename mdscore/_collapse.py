@@ -1,7 +1,7 @@
 """Spotting a non-metric fit whose low stress means nothing."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+import scipy  # its parts load on first use
 from scipy.spatial.distance import pdist, squareform
 
 from ._arrays import Floats
@@ -41,9 +41,9 @@ def _clumps(problem: Problem, points: Floats) -> np.ndarray | None:
     n, m = points.shape
     distances, targets = pdist(points), squareform(problem.targets, checks=False)
     used = np.ones(len(targets), bool) if problem.weights is None else squareform(problem.weights, checks=False) > 0
-    tree = linkage(distances, "single")
+    tree = scipy.cluster.hierarchy.linkage(distances, "single")
     for count in range(2, min(2 * m + 2, n // 2) + 1):
-        groups = fcluster(tree, count, "maxclust")
+        groups = scipy.cluster.hierarchy.fcluster(tree, count, "maxclust")
         together = pdist(groups[:, None].astype(float)) == 0
         inside, between = targets[used & together], targets[used & ~together]
         if not (len(inside) and len(between) and inside.max() > 0):

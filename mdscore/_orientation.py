@@ -1,5 +1,7 @@
 """A fixed choice among the maps that fit equally well."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ._arrays import Floats, safe_unit
@@ -23,9 +25,10 @@ def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None
     the object farthest from that axis, and so on. For a single eigenvalue this makes the largest
     entry positive. Labels break ties, so the order of the rows does not matter.
     """
-    breaks = np.flatnonzero(-np.diff(values) > TIED * np.abs(values).max()) + 1
+    breaks = np.flatnonzero(values[:-1] - values[1:] > TIED * np.abs(values).max()) + 1
     axes = []
-    for space in np.split(vectors, breaks, axis=1):
+    for start, stop in pairwise([0, *breaks.tolist(), len(values)]):
+        space = vectors[:, start:stop]
         for _ in range(space.shape[1]):
             reach = np.einsum("ij,ij->i", space, space)
             farthest = np.flatnonzero(reach >= reach.max() * (1 - 1e-6))
@@ -33,8 +36,8 @@ def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None
                 farthest = farthest[label_order(tuple(labels[i] for i in farthest))]
             direction = space[farthest[0]] / np.sqrt(reach[farthest[0]])
             axes.append(space @ direction)
-            space = space - np.outer(axes[-1], direction)
-    return np.column_stack(axes)
+            space = space - axes[-1][:, None] * direction
+    return np.array(axes).T.copy()
 
 
 def principal_axes(coordinates: Floats, labels: Labels | None = None) -> Floats:

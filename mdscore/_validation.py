@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
+import scipy  # its parts load on first use
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
 from ._arrays import Floats, largest_cell
 from ._errors import InputError, check_choice, quoted
@@ -92,7 +92,7 @@ def check_connected(linked: NDArray[np.bool_], labels: Labels, cause: str) -> No
     reached = linked[0] | linked[linked[0]].any(axis=0)
     if reached.all():  # two steps from one object nearly always suffice, and need no sparse copy
         return
-    count, group_of = connected_components(linked, directed=False)
+    count, group_of = scipy.sparse.csgraph.connected_components(linked, directed=False)
     if count > 1:
         groups = [quoted(labels[i] for i in np.flatnonzero(group_of == g)) for g in range(min(count, 5))]
         raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy  # its parts load on first use
 
 from .._arrays import Floats, Indices
 from .._parallel import share_out
@@ -69,6 +69,6 @@ class BandedLoss:
     def _regression(self, sums: Floats, weights: Floats) -> Floats:
         """Each bin's disparity, scaled as `Transform.loss` scales them."""
         filled, disparities = np.flatnonzero(weights[1:]) + 1, np.zeros(len(sums))
-        fitted = isotonic_regression(sums[filled] / weights[filled], weights=weights[filled]).x
+        fitted = scipy.optimize.isotonic_regression(sums[filled] / weights[filled], weights=weights[filled]).x
         disparities[filled] = fitted * np.sqrt(self.problem.total / (weights[filled] @ np.square(fitted)))
         return disparities

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from math import sqrt
 
 import numpy as np
+import scipy  # its parts load on first use
 from scipy.linalg import cho_factor, cho_solve
-from scipy.optimize import minimize
 
 from .._arrays import Floats
 from .loss import Loss, LossFunction
@@ -159,7 +159,7 @@ class Descender:
                 raise StopIteration
 
         options = {"maxiter": self.settings.max_iter + 1, "maxfun": 50 * self.settings.max_iter, "ftol": 0, "gtol": 0}
-        minimize(
+        scipy.optimize.minimize(
             objective, (run.points / units).ravel(), jac=slope, method="L-BFGS-B", callback=after_step, options=options
         )
         run.stopped = run.stopped or (PERFECT if run.stress < EXACT else SETTLED)

@@ -78,7 +78,7 @@ def raw_stress(
     """
     parts = []
 
-    def pulls(rows: slice, columns: slice, tile: Floats) -> tuple[Floats, Floats]:
+    def pulls(rows: slice, columns: slice, tile: Floats) -> tuple[Floats, Any]:
         distances = pairs.distances(rows, columns)
         misses = distances - (targets_of(tile, distances) if targets_of else tile)
         slopes = misses if weights is None else np.multiply(misses, weights[rows, columns], dtype=misses.dtype)
@@ -87,8 +87,7 @@ def raw_stress(
             return pairs.pulls(rows, columns, distances, slopes)
         slopes.flat[:: len(slopes) + 1] = 0
         parts.append(float(np.vdot(slopes, misses)) / 2)  # a diagonal tile holds each pair twice
-        by_rows, by_columns = pairs.pulls(rows, columns, distances, slopes)
-        return by_rows / 2, by_columns / 2
+        return pairs.pulls_within(rows, distances, slopes), 0.0
 
     sums = piece_totals(pieces, pulls, (len(pairs.points), pairs.width))
     return fsum(parts), 2 * pairs.gradient(sums)

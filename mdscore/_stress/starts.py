@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
+import scipy  # its parts load on first use
 
 from .._arrays import Floats
 from .._classical import principal_coordinates
@@ -29,7 +29,9 @@ def completed(problem: Problem) -> Dissimilarities:
         for pivot in np.argsort(problem.ranks)[np.linspace(0, len(problem) - 1, _PIVOTS, dtype=int)]:
             np.minimum(routes, routes[pivot, :, None] + routes[pivot], out=routes)
     if np.isinf(routes).any():
-        routes = shortest_path(csgraph_from_dense(lengths, null_value=np.inf), directed=False)
+        routes = scipy.sparse.csgraph.shortest_path(
+            scipy.sparse.csgraph.csgraph_from_dense(lengths, null_value=np.inf), directed=False
+        )
     return Dissimilarities._trusted(np.where(known, lengths, routes), problem.labels)
 
 

@@ -7,7 +7,7 @@ Each is built on a vector of dissimilarities and their weights. It lists the pai
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy  # its parts load on first use
 
 from .._arrays import Floats, Indices
 
@@ -99,12 +99,14 @@ class Monotone(Transform):
 
     def disparities(self, distances: Floats) -> Floats:
         if self.pool_ties:
-            return np.repeat(isotonic_regression(self.tie_means(distances), weights=self.tie_weights).x, self.sizes)
+            return np.repeat(
+                scipy.optimize.isotonic_regression(self.tie_means(distances), weights=self.tie_weights).x, self.sizes
+            )
         if not len(self.tied):
-            return isotonic_regression(distances, weights=self.weights).x
+            return scipy.optimize.isotonic_regression(distances, weights=self.weights).x
         ranking, fitted = self.ranking(distances), np.empty(len(distances))
         weights = None if self.weights is None else self.weights[ranking]
-        fitted[ranking] = isotonic_regression(distances[ranking], weights=weights).x
+        fitted[ranking] = scipy.optimize.isotonic_regression(distances[ranking], weights=weights).x
         return fitted
 
     def tie_means(self, values: Floats) -> Floats:

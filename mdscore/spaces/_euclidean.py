@@ -31,7 +31,7 @@ class FlatPairs(Pairs):
     def __init__(self, points: Floats, precision: type[np.floating] = np.float64) -> None:
         self.points, self.width = points, points.shape[1] + 1
         self.lifted = _lifted(points)
-        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[:, :-1].astype(precision)
+        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[:, :-1].astype(precision, copy=False)
 
     def distances(self, rows: slice, columns: slice) -> Floats:
         # This product cancels for close pairs, so it always has double precision.
@@ -41,6 +41,10 @@ class FlatPairs(Pairs):
     def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         slopes /= distances
         return slopes @ self.with_ones[columns], slopes.T @ self.with_ones[rows]
+
+    def pulls_within(self, rows: slice, distances: Floats, slopes: Floats) -> Floats:
+        slopes /= distances
+        return slopes @ self.with_ones[rows]
 
     def gradient(self, sums: Floats) -> Floats:
         return _chords(self.points, sums)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # its parts load on first use
 from scipy.spatial.distance import cdist
 
 from .._arrays import Floats
@@ -66,7 +66,7 @@ class Hyperbolic(Curved):
         def spread(centre: Floats) -> float:
             return float(np.square(self.distances(centre[None], points)).mean())
 
-        centre = self.to_coordinates(minimize(spread, np.zeros(self.dimension), tol=1e-9).x[None])[0]
+        centre = self.to_coordinates(scipy.optimize.minimize(spread, np.zeros(self.dimension), tol=1e-9).x[None])[0]
         return self.from_coordinates(recentred(self.to_coordinates(points), centre))
 
     def to_coordinates(self, points: Floats) -> Floats:

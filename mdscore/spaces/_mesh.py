@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import scipy  # its parts load on first use
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from .._arrays import Floats, Indices, frozen
 from .._errors import InputError, TooLargeError, check_choice
@@ -102,4 +102,6 @@ def _check_surface(faces: Indices) -> None:
 
 
 def _pieces(first: Indices, second: Indices, count: int) -> Indices:
-    return connected_components(coo_array((np.ones(len(first)), (first, second)), (count, count)), directed=False)[1]
+    return scipy.sparse.csgraph.connected_components(
+        coo_array((np.ones(len(first)), (first, second)), (count, count)), directed=False
+    )[1]

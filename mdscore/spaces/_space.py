@@ -61,6 +61,11 @@ class Pairs:
         """`width` numbers for each object of the rows, and of the columns, whose sums give the `gradient`."""
         return self.space.gradients(*self._sides(rows, columns), distances, slopes)
 
+    def pulls_within(self, rows: slice, distances: Floats, slopes: Floats) -> Floats:
+        """As `pulls`, for a tile on the diagonal, which holds each pair twice."""
+        by_rows, by_columns = self.pulls(rows, rows, distances, slopes)
+        return (by_rows + by_columns) / 2
+
     def gradient(self, sums: Floats) -> Floats:
         return sums
 

@@ -85,4 +85,13 @@ def test_the_pins_cover_what_is_declared(name, groups):
 
 def test_importing_the_library_loads_nothing_heavy():
     loaded = run(sys.executable, "-c", "import sys, mdscore; print(*sys.modules)").split()
-    assert {"pandas", "matplotlib", "anywidget", "sklearn", "dask", "pyarrow", "mdswidgets"}.isdisjoint(loaded)
+    assert {
+        "pandas",
+        "matplotlib",
+        "anywidget",
+        "sklearn",
+        "dask",
+        "pyarrow",
+        "scipy.optimize",
+        "mdswidgets",
+    }.isdisjoint(loaded)
