@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import Any
+from unittest.mock import patch
 
 import dask.array as da
 import numpy as np
@@ -12,6 +14,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import mdscore
+from mdscore._progress import Progress
 
 from . import accuracy, inputs
 from .inputs import Floats
@@ -36,21 +39,22 @@ def races(seed: int, folder: Path) -> Iterator[Race]:
     yield Race("outside memory", "city block", n, partial(_outside, n, seed, folder), "μ₁", lambda values: values[0])
 
 
+def _seconds_per_step(method: Callable[..., Any], options: Mapping[str, Any], table: Any) -> float:
+    """The mean time between a descent's reports of progress. The first and last are left out, with the setting up."""
+    reports = []
+    with patch.object(Progress, "update", lambda *_: reports.append(perf_counter())):
+        method(table, **options)
+    return float(np.diff(reports)[1:-1].mean())
+
+
 def _steps(n: int, seed: int) -> Mapping[str, Contender]:
     key = "slow spectrum", n, seed
-    options = {"init": accuracy.leading_pairs(*key)[1], "tol": 0, "progress": False}
+    options = {"init": accuracy.leading_pairs(*key)[1], "tol": 0, "max_iter": 32}
 
     def per_step(method: Any) -> Measurement:
-        """The difference between a long descent and a short one, so that setting up does not count."""
-        short, long = (
-            timed(
-                lambda d, steps=steps: method(d, max_iter=steps, **options).n_iter,
-                lambda: mdscore.Dissimilarities(inputs.table(*key)),
-                seconds=4,
-            )()
-            for steps in (2, 32)
-        )
-        return Measurement((long.seconds - short.seconds) / (long.answer - short.answer), long.megabytes, None)
+        descend = partial(_seconds_per_step, method, options)
+        result = timed(descend, lambda: mdscore.Dissimilarities(inputs.table(*key)))()
+        return Measurement(result.answer, result.megabytes, None)
 
     return {"metric": partial(per_step, mdscore.metric_mds), "non-metric": partial(per_step, mdscore.nonmetric_mds)}
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._arrays import Floats
+from .._parallel import upper_tiles
 from ..spaces._euclidean import Euclidean, FlatPairs
 from .bands import BandedLoss
 from .loss import Loss, LossFunction, raw_stress
@@ -10,6 +11,8 @@ from .transforms import Monotone
 
 # The numbers of objects from which each stand-in is used.
 _SINGLE_PRECISION_FROM, _BANDED_FROM = 1500, 400
+# Smaller cells let larger tiles stay in cache, and with fewer tiles the threads wait less for each other.
+_SINGLE_PRECISION_SIDE = 384
 
 
 def rough_version(loss: Loss) -> LossFunction | None:
@@ -23,8 +26,9 @@ def rough_version(loss: Loss) -> LossFunction | None:
 
 def _in_single_precision(loss: Loss) -> LossFunction:
     """Twice as fast, mostly because NumPy's square root is."""
-    unit = loss.problem.typical
-    targets = [(rows, columns, (tile / unit).astype(np.float32)) for rows, columns, tile in loss.pieces]
+    table, unit = loss.problem.targets, loss.problem.typical
+    tiles = upper_tiles(len(table), _SINGLE_PRECISION_SIDE)
+    targets = [(*tile, (table[tile] / unit).astype(np.float32)) for tile in tiles]
 
     def rough(points: Floats) -> tuple[float, Floats]:
         value, gradient = raw_stress(FlatPairs(points / unit, np.float32), targets, loss.problem.weights)
