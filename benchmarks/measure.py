@@ -67,7 +67,8 @@ def _measure(call: Callable[..., Any], arguments: tuple[Any, ...], seconds: floa
     sleep(0.12)  # the preparation's BLAS threads go to sleep
     (_OWN_PROCESS / "clear_refs").write_text("5")  # resets the high-water mark
     before, times = _megabytes("VmRSS"), list[float]()
-    while not times or (sum(times) < seconds and len(times) < MOST_REPEATS):
+    # A first call may be slow only because its memory is new, so it can run well over and still get a second.
+    while not times or (sum(times) < seconds * (4 if len(times) == 1 else 1) and len(times) < MOST_REPEATS):
         answer = None
         start = perf_counter()
         answer = call(*arguments)

@@ -26,7 +26,8 @@ invisible(gc())
 writeLines("5", "/proc/self/clear_refs")
 before <- megabytes("VmRSS")
 times <- c()
-while (sum(times) < as.numeric(arguments[3]) && length(times) < as.numeric(arguments[4])) {
+seconds <- as.numeric(arguments[3])
+while (sum(times) < seconds * (if (length(times) == 1) 4 else 1) && length(times) < as.numeric(arguments[4])) {
   began <- Sys.time()
   answer <- call()
   times <- c(times, as.numeric(Sys.time() - began, units = "secs"))
