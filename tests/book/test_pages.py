@@ -35,6 +35,8 @@ def test_page_works_offline_on_a_phone(visit, name):
         settle(page)
     page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
     assert sideways_scroll(page) == 0
+    cut_off = "(all) => all.filter((el) => el.scrollWidth > el.clientWidth + 2).map((el) => el.textContent)"
+    assert page.locator(".katex-display .katex-html, .prev-next-title").evaluate_all(cut_off) == []
     assert page.locator("article img").evaluate_all("(all) => all.filter((img) => !img.naturalWidth).length") == 0
 
 
