@@ -27,9 +27,8 @@ def verdicts(results: pd.DataFrame) -> list[str]:
         lines.append(_verdict("one start at every size, against scikit-learn", ratios.dropna(), 1))
     if "one step" in times.index:
         steps = times.loc[["one step"]].dropna(axis=1)
-        growth = pd.Series(
-            (steps / steps.shift()).to_numpy().ravel()
-        )  # each size has ten times the pairs of the one before
+        # Each size has ten times the pairs of the one before.
+        growth = pd.Series((steps / steps.shift()).to_numpy().ravel())
         lines.append(_verdict("ten times the pairs, against twelve times the time of a step", 12 / growth.dropna(), 1))
     return lines
 

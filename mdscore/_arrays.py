@@ -24,6 +24,15 @@ def safe_unit(largest: float) -> float:
     return math.ldexp(1.0, math.frexp(largest)[1] - 1)
 
 
+def scaled_squares(values: NDArray[Any], unit: float, constant: float = 0.0, out: Floats | None = None) -> Floats:
+    """(values / unit + constant)², with no pass for a step that changes nothing."""
+    if unit != 1:
+        values = np.divide(values, unit, out=out, dtype=float)
+    if constant:
+        values = np.add(values, constant, out=out, dtype=float)
+    return np.square(values, out=out, dtype=float)
+
+
 def is_frame(table: object) -> bool:
     """Whether this is a pandas DataFrame, without importing pandas to find out."""
     return "pandas" in sys.modules and isinstance(table, sys.modules["pandas"].DataFrame)

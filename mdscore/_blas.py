@@ -22,22 +22,21 @@ def _libraries() -> list[Any]:
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
-def _hold(change: int) -> None:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     # Counted under a lock, so that overlapping fits still restore the user's own setting.
     global _holders
     with _lock:
         if not _holders:
             _users_counts[:] = [library.num_threads for library in _libraries()]
-        if not _holders or not _holders + change:
-            for library, count in zip(_libraries(), _users_counts, strict=True):
-                library.set_num_threads(count if _holders else 1)
-        _holders += change
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    _hold(+1)
+            for library in _libraries():
+                library.set_num_threads(1)
+        _holders += 1
     try:
         yield
     finally:
-        _hold(-1)
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                for library, count in zip(_libraries(), _users_counts, strict=True):
+                    library.set_num_threads(count)

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ._arrays import Floats
+from ._arrays import Floats, scaled_squares
 from ._dissimilarities import Dissimilarities, as_complete
 from ._lanczos import Product
 from ._parallel import spans
@@ -44,7 +43,7 @@ def center(matrix: Floats) -> Floats:
 
 def scaled_gram(d: Dissimilarities, constant: float = 0.0) -> Floats:
     """G for ``d / d._unit + constant``, which cannot overflow."""
-    squares = _squares(d.values, d._unit, constant)
+    squares = scaled_squares(d.values, d._unit, constant)
     np.fill_diagonal(squares, 0)
     return center(squares)
 
@@ -65,7 +64,8 @@ def gram_product(d: Dissimilarities, constant: float = 0.0, on_pass: Callable[[]
             return squares @ centred[columns], squares.T @ centred[rows]
 
         def square_first(rows: slice, columns: slice, tile: Any, out: Floats | None = None) -> tuple[Floats, Floats]:
-            return times(rows, columns, above_diagonal(_squares(np.asarray(tile), unit, constant, out), rows, columns))
+            squares = scaled_squares(np.asarray(tile), unit, constant, out)
+            return times(rows, columns, above_diagonal(squares, rows, columns))
 
         if not kept:
             sums = totals(d._cells, square_first, len(vectors))
@@ -88,11 +88,3 @@ def _packed_tiles(n: int) -> list[Piece]:
     ends = np.cumsum([height * width for height, width in shapes])
     buffers = np.split(np.empty(ends[-1]), ends[:-1])
     return [(*tile, buffer.reshape(shape)) for tile, buffer, shape in zip(tiles, buffers, shapes, strict=True)]
-
-
-def _squares(values: NDArray[Any], unit: float, constant: float, out: Floats | None = None) -> Floats:
-    if unit != 1:
-        values = np.divide(values, unit, out=out, dtype=float)
-    if constant:
-        values = np.add(values, constant, out=out, dtype=float)
-    return np.square(values, out=out, dtype=float)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Floats, frozen, largest_cell
+from ._arrays import Floats, frozen, largest_cell, scaled_squares
 from ._centering import scaled_gram
 from ._dissimilarities import Dissimilarities, as_complete, missing_pair
 from ._eigensolvers import Eigenpairs, choose_solver, leading_eigenpairs
@@ -78,7 +78,7 @@ class ClassicalEmbedding(Embedding):
             i, j = largest_cell(np.isnan(rows))
             raise missing_pair("Placing an object in a classical map", names[i], self.labels[j])
         unit, inverse = self.dissimilarities._unit, self._inverse
-        products = self._gram_diagonal @ inverse - np.square(rows if unit == 1 else rows / unit) @ inverse
+        products = self._gram_diagonal @ inverse - scaled_squares(rows, unit) @ inverse
         return products * (unit * self._zoom / 2) + self.coordinates.mean(axis=0)
 
     @cached_property
@@ -171,9 +171,8 @@ def classical_map(
     solver = choose_solver(solver, table, count)
     pairs = leading_eigenpairs(table, count, solver, progress)
     axes = principal_coordinates(pairs, count, table.labels)
-    return ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes), pairs[
-        0
-    ]
+    fit = ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes)
+    return fit, pairs[0]
 
 
 def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels) -> Floats:

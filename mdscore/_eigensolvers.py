@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 import numpy as np
 from scipy.linalg import eigh
 
-from ._arrays import Floats
+from ._arrays import Floats, scaled_squares
 from ._blas import one_blas_thread
 from ._centering import gram_product, scaled_gram
 from ._dissimilarities import Dissimilarities
@@ -85,7 +85,7 @@ def _start(d: Dissimilarities, block: int) -> Floats:
     start = rng.standard_normal((block, len(d)))
     if d._in_memory:
         rows = d.values[rng.choice(len(d), block + 56)]
-        np.square(rows if d._unit == 1 else rows / d._unit, out=rows)
+        scaled_squares(rows, d._unit, out=rows)
         rows -= rows.mean(axis=0)
         rows -= rows.mean(axis=1, keepdims=True)
         leaning = np.linalg.eigh(rows @ rows.T).eigenvectors.T[-block:] @ rows

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._arrays import Floats, Indices, frozen
+from ._arrays import Floats, Indices, frozen, scaled_squares
 from ._blas import one_blas_thread
 from ._classical import ClassicalEmbedding, classical_map, warn_if_degenerate
 from ._dissimilarities import Dissimilarities
@@ -126,7 +126,8 @@ def _landmark_map(source: Source, landmarks: Indices, count: int) -> tuple[Class
         table = Dissimilarities(among, landmarks.tolist())  # so that an error names the objects themselves
     except InputError as error:
         raise InputError(f"Among the landmarks: {error}") from None
-    return classical_map(Dissimilarities(table, range(len(table))), count, "auto", False)
+    numbered = Dissimilarities._trusted(table.values, tuple(range(len(table))))
+    return classical_map(numbered, count, "auto", False)
 
 
 def _placed(source: Source, landmarks: Indices, fit: ClassicalEmbedding, show: bool | None) -> tuple[Floats, Floats]:
@@ -146,7 +147,7 @@ def _place(fit: ClassicalEmbedding, distances: Floats, names: Sequence[Hashable]
     points, unit = fit._place(distances, names), fit.dissimilarities._unit
     heights = np.zeros(len(points))
     if not fit._kept[-1]:
-        heights = np.square(distances / unit).mean(axis=1) - np.square(points / unit).sum(axis=1)
+        heights = scaled_squares(distances, unit).mean(axis=1) - scaled_squares(points, unit).sum(axis=1)
         heights -= fit._gram_diagonal.mean()
     return np.column_stack([points, heights])
 

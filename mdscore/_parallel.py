@@ -42,7 +42,9 @@ def share_out(
     work: Callable[[Sequence[Piece]], Result], pieces: Sequence[Piece], fewest: int = _FEWEST_SHARED
 ) -> list[Result]:
     """Deal the pieces to the cores and call `work` once on each hand. `work` must not share out again."""
-    cores = core_count() if len(pieces) >= fewest else 1
+    if len(pieces) < fewest:
+        return [work(pieces)]
+    cores = core_count()
     others = [_pool(os.getpid()).submit(work, pieces[hand::cores]) for hand in range(1, cores)]
     return [work(pieces[::cores]), *(other.result() for other in others)]
 

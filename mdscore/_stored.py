@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Floats, is_dask, largest_cell
+from ._arrays import Floats, is_dask, largest_cell, scaled_squares
 from ._dissimilarities import Dissimilarities, PairTerms, missing_pair
 from ._errors import InputError
 from ._limits import STORED
@@ -63,9 +63,9 @@ class StoredDissimilarities(Dissimilarities):
         n, (blank_above, blank_below) = len(self), sums[:, [_BLANK_ABOVE, _BLANK_BELOW]].sum(axis=0)
         triangle = {blank_above, blank_below} == {0, n * (n - 1)}
         blanks = sums[:, _BLANK_ABOVE] + sums[:, _BLANK_BELOW]
-        skew = np.abs(sums[:, len(_SUMS) :]).max(axis=1) > noise / 2
+        probes = np.abs(sums[:, len(_SUMS) :])
         faults = [sums[:, _INFINITE], sums[:, _NEGATIVE]]
-        faults += [] if triangle else [blanks, skew * np.abs(sums[:, len(_SUMS) :]).sum(axis=1)]
+        faults += [] if triangle else [blanks, (probes.max(axis=1) > noise / 2) * probes.sum(axis=1)]
         suspects = sorted({int(i) for fault in faults for i in np.argsort(-fault)[:_SUSPECTS] if fault[i]})
         if not suspects:
             return
@@ -128,7 +128,7 @@ def _survey(signs: Floats, unit: float, rows: slice, columns: slice, tile: NDArr
         cells[~np.isfinite(cells)] = 0
         by_rows[:, _NEGATIVE] = -cells.min(axis=1, initial=0)
     by_rows[:, len(_SUMS) :], by_columns[:, len(_SUMS) :] = cells @ signs[columns], -(cells.T @ signs[rows])
-    add_by_side(np.square(cells if unit == 1 else cells / unit, out=cells), _SQUARES_ABOVE, _SQUARES_BELOW)
+    add_by_side(scaled_squares(cells, unit, out=cells), _SQUARES_ABOVE, _SQUARES_BELOW)
     return by_rows, by_columns
 
 

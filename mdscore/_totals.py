@@ -60,8 +60,6 @@ def piece_totals(pieces: Sequence[Piece], term: Term, shape: tuple[int, int]) ->
             sums[columns] += for_columns
         return sums
 
-    if len(pieces) == 1:
-        return add_up(pieces)
     first, *others = share_out(add_up, pieces, fewest=10)
     return sum(others, first)
 

@@ -55,11 +55,11 @@ class Pairs:
         self.space, self.points, self.width = space, points, points.shape[1]
 
     def distances(self, rows: slice, columns: slice) -> Floats:
-        return self.space.distances(*self._sides(rows, columns))
+        return self.space.distances(self.points[rows], self.points[columns])
 
     def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         """`width` numbers for each object of the rows, and of the columns, whose sums give the `gradient`."""
-        return self.space.gradients(*self._sides(rows, columns), distances, slopes)
+        return self.space.gradients(self.points[rows], self.points[columns], distances, slopes)
 
     def pulls_within(self, rows: slice, distances: Floats, slopes: Floats) -> Floats:
         """As `pulls`, for a tile on the diagonal, which holds each pair twice."""
@@ -68,7 +68,3 @@ class Pairs:
 
     def gradient(self, sums: Floats) -> Floats:
         return sums
-
-    def _sides(self, rows: slice, columns: slice) -> tuple[Floats, Floats]:
-        side = self.points[rows]
-        return side, side if rows == columns else self.points[columns]

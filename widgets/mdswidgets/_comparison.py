@@ -96,7 +96,8 @@ class Comparison(Series):
         )
 
     def _frame(self, *values: Any) -> Frame:
-        (name, setting), fit = values, self.data[values[0]][values[1]]
+        name, setting = values
+        fit = self.data[name][setting]
         where = f" ({self._slider}: {short(setting)})" if len(self._settings) > 1 else ""
         cut = " The map shows the first two axes; the diagram uses them all." if fit.n_components > 2 else ""
         return {

@@ -12,7 +12,7 @@ from mdscore._arrays import Floats, pair_objects
 from mdscore._shepard import transform_line
 from mdscore._tables import column_by_label
 
-from ._text import decimals_for, fixed, mu, percent, short
+from ._text import decimals_for, fixed, mu, percent, short, significant
 
 _MOST_GROUPS = 24
 
@@ -107,7 +107,7 @@ def matrix(title: str, values: Floats, rows: Sequence[Any], columns: Sequence[An
 
 def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> dict[str, Any]:
     """One line of a chart."""
-    return {"name": name, "x": compact(x), "y": [float(f"{value:.5g}") for value in y], "dots": dots}
+    return {"name": name, "x": compact(x), "y": [significant(value, 5) for value in y], "dots": dots}
 
 
 def shepard_diagram(fit: Embedding, most: int = 2500) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from mdscore._judging import smallest, without_self
 from ._drawing import compact, map_options, plane
 from ._methods import fitted
 from ._series import Frame, Plan, Series, menu, within
-from ._text import short, spaced
+from ._text import short, significant, spaced
 
 
 class FalseNeighbors(Series):
@@ -71,7 +71,7 @@ class FalseNeighbors(Series):
         drawn.sort(key=row.__getitem__)
         false = [j for j in drawn if row[j] > row[true[-1]]]
         unit = spaced(self._unit)
-        rows = [[str(labels[j]), float(f"{row[j]:.4g}"), short(row[j]) + unit + " ✗" * (j in false)] for j in drawn]
+        rows = [[str(labels[j]), significant(row[j], 4), short(row[j]) + unit + " ✗" * (j in false)] for j in drawn]
         return {
             "points": self._points,
             "edges": [[i, j, "lit"] for j in true] + [[i, j, "wrong"] for j in false],
