@@ -14,7 +14,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import mdscore
-from mdscore._progress import Progress
+from mdscore._base.progress import Progress
 
 from . import accuracy, inputs
 from .inputs import Floats

@@ -4,22 +4,22 @@ from importlib import import_module
 from types import ModuleType
 
 from . import datasets, spaces
-from ._centering import double_center
-from ._classical import ClassicalEmbedding, classical_mds
-from ._constants import additive_constant
-from ._dissimilarities import Dissimilarities
-from ._embedding import Embedding
-from ._errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
-from ._generalized import GeneralizedEmbedding, generalized_mds
-from ._iterative import IterativeEmbedding
-from ._landmarks import LandmarkEmbedding, landmark_mds
-from ._matching import SurfaceMatch, match_surfaces
-from ._power import PowerIterates, PowerResult, power_iteration
-from ._procrustes import Procrustes, procrustes
+from ._analysis.scree import stress_by_dimension
+from ._base.errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
+from ._maps.embedding import Embedding
+from ._maps.procrustes import Procrustes, procrustes
+from ._methods.classical import ClassicalEmbedding, classical_mds
+from ._methods.flat import SmallestSpaceEmbedding, metric_mds, nonmetric_mds, smallest_space_analysis
+from ._methods.generalized import GeneralizedEmbedding, generalized_mds
+from ._methods.iterative import IterativeEmbedding
+from ._methods.landmarks import LandmarkEmbedding, landmark_mds
+from ._methods.surfaces import SurfaceMatch, match_surfaces
 from ._reading.read import read_matrix
-from ._scree import stress_by_dimension
-from ._simplex import regular_simplex
-from ._stress_methods import SmallestSpaceEmbedding, metric_mds, nonmetric_mds, smallest_space_analysis
+from ._spectral.centering import double_center
+from ._spectral.constants import additive_constant
+from ._spectral.power import PowerIterates, PowerResult, power_iteration
+from ._spectral.simplex import regular_simplex
+from ._tables.dissimilarities import Dissimilarities
 
 __all__ = [
     "ClassicalEmbedding",

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from ._arrays import Floats, is_frame
-from ._classical import classical_mds
-from ._dissimilarities import Dissimilarities
-from ._embedding import Embedding
-from ._features import all_pairs, feature_table, fit_metric
-from ._limits import TABLE
-from ._stress_methods import metric_mds, nonmetric_mds
+from ._base.arrays import Floats, is_frame
+from ._base.limits import TABLE
+from ._maps.embedding import Embedding
+from ._methods.classical import classical_mds
+from ._methods.flat import metric_mds, nonmetric_mds
+from ._tables.dissimilarities import Dissimilarities
+from ._tables.features import all_pairs, feature_table, fit_metric
 
 __all__ = ["ClassicalMDS", "MetricMDS", "NonmetricMDS"]
 

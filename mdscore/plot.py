@@ -13,13 +13,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
-from ._arrays import Floats
-from ._classical import ClassicalEmbedding
-from ._embedding import Embedding
-from ._errors import InputError, check_count
-from ._labels import positions_of
-from ._shepard import transform_line
-from ._tables import column_by_label
+from ._base.arrays import Floats
+from ._base.errors import InputError, check_count
+from ._base.labels import positions_of
+from ._maps.embedding import Embedding
+from ._maps.shepard import transform_line
+from ._methods.classical import ClassicalEmbedding
+from ._tables.matching import column_by_label
 
 __all__ = ["map", "shepard", "spectrum", "stress_by_dimension"]
 

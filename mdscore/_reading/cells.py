@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from .._errors import InputError
+from .._base.errors import InputError
 from .numbers import NUMBER
 
 WHITESPACE = " "

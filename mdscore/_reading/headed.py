@@ -4,9 +4,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from .._errors import quoted
-from .._labels import checked_labels
-from .._tables import FEATURES_HINT
+from .._base.errors import quoted
+from .._base.labels import checked_labels
+from .._tables.square import FEATURES_HINT
 from .rows import Row
 from .shapes import NoFitError, Table, counts_up, is_packed_upper, not_square, refuse_text
 

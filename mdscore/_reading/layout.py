@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._errors import InputError
+from .._base.errors import InputError
 from .headed import headed
 from .rows import TOP, Row
 from .shapes import Hints, NoFitError, Table, counts_up

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .._errors import InputError
+from .._base.errors import InputError
 
 # Anything that is a number under some convention.
 NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:[.,'’ \xa0\u202f]\d{3})+|\d+)(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")

@@ -8,9 +8,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._errors import InputError, check_choice
-from .._parallel import upper_tiles
-from .._tables import check_enough
+from .._base.errors import InputError, check_choice
+from .._base.parallel import upper_tiles
+from .._tables.square import check_enough
 from .cells import WHITESPACE, grids
 from .layout import find_table
 from .rows import read_rows

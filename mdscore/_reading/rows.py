@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from .._arrays import Floats
-from .._errors import InputError
-from .._limits import TABLE
-from .._parallel import in_turn
+from .._base.arrays import Floats
+from .._base.errors import InputError
+from .._base.limits import TABLE
+from .._base.parallel import in_turn
 from .cells import Grid, Line, Tail, all_cells
 from .numbers import decimal_mark, parse
 from .tails import tail_values

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .._arrays import Floats
-from .._errors import InputError
-from .._tables import FEATURES_HINT, cell_name
+from .._base.arrays import Floats
+from .._base.errors import InputError
+from .._tables.square import FEATURES_HINT, cell_name
 from .rows import Row
 
 Table = tuple[Floats, list[str] | None]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from .cells import WHITESPACE, Tail
 from .numbers import MISSING
 

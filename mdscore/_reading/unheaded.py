@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .._arrays import Floats
-from .._errors import InputError
-from .._labels import checked_labels
+from .._base.arrays import Floats
+from .._base.errors import InputError
+from .._base.labels import checked_labels
 from .rows import Row
 from .shapes import Hints, NoFitError, Table, is_packed_upper, not_square, refuse_text
 

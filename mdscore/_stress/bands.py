@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import scipy  # its parts load on first use
 
-from .._arrays import Floats, Indices
-from .._parallel import share_out
-from .._totals import Piece
+from .._base.arrays import Floats, Indices
+from .._base.parallel import share_out
+from .._base.totals import Piece
 from ..spaces._euclidean import FlatPairs
 from .loss import Loss, raw_stress
 from .transforms import Monotone

@@ -8,7 +8,7 @@ import numpy as np
 import scipy  # its parts load on first use
 from scipy.linalg import cho_factor, cho_solve
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from .loss import Loss, LossFunction
 from .rough import rough_version
 from .settings import Settings

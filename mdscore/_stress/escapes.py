@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from .descent import OUT_OF_STEPS, Descender, Run
 from .loss import Loss
 from .placement import costs_at, slide

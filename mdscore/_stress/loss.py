@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._parallel import Tile, share_out, upper_tiles
-from .._totals import Piece, piece_totals
+from .._base.arrays import Floats
+from .._base.parallel import Tile, share_out, upper_tiles
+from .._base.totals import Piece, piece_totals
 from ..spaces._space import Pairs, Space
 from .problem import Problem
 from .transforms import TransformMaker

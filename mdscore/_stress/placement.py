@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._arrays import Floats
-from .._parallel import spans
+from .._base.arrays import Floats
+from .._base.parallel import spans
 from ..spaces._space import Space
 
 

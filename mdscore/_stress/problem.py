@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Indices, is_frame
-from .._dissimilarities import Dissimilarities
-from .._errors import InputError, check_choice
-from .._labels import Labels, is_unlabelled, label_order, positions_of
-from .._parallel import spans
-from .._tables import square_table
-from .._validation import check_connected, check_not_all_zero, round_off, symmetric_copy
+from .._base.arrays import Floats, Indices, is_frame
+from .._base.errors import InputError, check_choice
+from .._base.labels import Labels, is_unlabelled, label_order, positions_of
+from .._base.parallel import spans
+from .._tables.dissimilarities import Dissimilarities
+from .._tables.square import square_table
+from .._tables.validation import check_connected, check_not_all_zero, round_off, symmetric_copy
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._arrays import Floats
-from .._parallel import upper_tiles
+from .._base.arrays import Floats
+from .._base.parallel import upper_tiles
 from ..spaces._euclidean import Euclidean, FlatPairs
 from .bands import BandedLoss
 from .loss import Loss, LossFunction, raw_stress

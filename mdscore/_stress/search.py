@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._blas import one_blas_thread
-from .._errors import ConvergenceWarning, warn
-from .._progress import Progress
+from .._base.arrays import Floats
+from .._base.blas import one_blas_thread
+from .._base.errors import ConvergenceWarning, warn
+from .._base.progress import Progress
 from .descent import OUT_OF_STEPS, Descender, Run
 from .escapes import free_trapped_points, shake
 from .loss import Loss

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import InputError, check_choice, check_count
+from .._base.errors import InputError, check_choice, check_count
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import scipy  # its parts load on first use
 
-from .._arrays import Floats
-from .._classical import principal_coordinates
-from .._dissimilarities import Dissimilarities
-from .._eigensolvers import choose_solver, leading_eigenpairs
-from .._embedding import Embedding
-from .._errors import InputError
-from .._tables import rows_by_label
+from .._base.arrays import Floats
+from .._base.errors import InputError
+from .._maps.embedding import Embedding
+from .._methods.classical import principal_coordinates
+from .._spectral.eigensolvers import choose_solver, leading_eigenpairs
+from .._tables.dissimilarities import Dissimilarities
+from .._tables.matching import rows_by_label
 from .problem import Problem
 
 _PIVOTS = 40

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy  # its parts load on first use
 
-from .._arrays import Floats, Indices
+from .._base.arrays import Floats, Indices
 
 
 class Transform:

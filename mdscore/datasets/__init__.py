@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from .._dissimilarities import Dissimilarities
+from .._tables.dissimilarities import Dissimilarities
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse.linalg import eigsh
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from ._space import Space
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import scipy  # its parts load on first use
 from scipy.spatial.distance import cdist
 
-from .._arrays import Floats
-from .._errors import InputError, check_count
+from .._base.arrays import Floats
+from .._base.errors import InputError, check_count
 from ._curved import Curved, directions, extreme_eigenpairs, tangential
 
 _FARTHEST = 100.0  # keeps a wild trial step from overflowing

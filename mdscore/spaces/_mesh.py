@@ -7,8 +7,8 @@ import numpy as np
 import scipy  # its parts load on first use
 from scipy.sparse import coo_array
 
-from .._arrays import Floats, Indices, frozen
-from .._errors import InputError, TooLargeError, check_choice
+from .._base.arrays import Floats, Indices, frozen
+from .._base.errors import InputError, TooLargeError, check_choice
 
 MOST_VERTICES = 200_000
 
@@ -48,7 +48,7 @@ class Mesh:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
         """Read an OBJ, PLY or OFF file. Polygons become triangles, and seams in the texture are closed."""
-        from .._surfaces.libraries import trimesh
+        from ._surfaces.libraries import trimesh
 
         kind = Path(path).suffix.lower()
         check_choice("The file's ending", kind, [".obj", ".ply", ".off"])
@@ -62,7 +62,7 @@ class Mesh:
 
     @cached_property
     def _geodesics(self) -> Any:
-        from .._surfaces.geodesics import Geodesics
+        from ._surfaces.geodesics import Geodesics
 
         return Geodesics(self.vertices, self.faces)
 

@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .._arrays import Floats
-from .._errors import InputError, check_count
+from .._base.arrays import Floats
+from .._base.errors import InputError, check_count
 from ._space import Space
 
 

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .._arrays import Floats
-from .._errors import InputError
+from .._base.arrays import Floats
+from .._base.errors import InputError
 from ._curved import Curved, directions, extreme_eigenpairs, tangential
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 
 from mdscore import Embedding, InputError
-from mdscore._labels import positions_of
+from mdscore._internal import positions_of
 
 from ._drawing import compact, follow, map_options, plane, shepard_diagram, unit_sized
 from ._series import Frame, Plan, Series, buttons, one_of, scrubber

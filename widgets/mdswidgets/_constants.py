@@ -8,7 +8,7 @@ import numpy as np
 import traitlets
 
 from mdscore import ClassicalEmbedding, Dissimilarities, classical_mds
-from mdscore._arrays import Floats
+from mdscore._internal import Floats
 
 from ._drawing import follow
 from ._series import Series, within

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from mdscore import ClassicalEmbedding, Embedding, procrustes
-from mdscore._arrays import Floats, pair_objects
-from mdscore._shepard import transform_line
-from mdscore._tables import column_by_label
+from mdscore._internal import Floats, column_by_label, pair_objects, transform_line
 
 from ._text import decimals_for, fixed, mu, percent, short, significant
 

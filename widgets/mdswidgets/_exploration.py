@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdscore import ClassicalEmbedding, Dissimilarities, Embedding, IterativeEmbedding, MDSWarning
-from mdscore._judging import smallest, without_self
-from mdscore._parallel import spans
-from mdscore._scree import METHODS
+from mdscore._internal import METHODS, smallest, spans, without_self
 
 from ._drawing import coded_groups, compact, curve, shepard_diagram, spectrum_bars
 from ._text import mu, percent, short

@@ -10,9 +10,7 @@ import pandas as pd
 import traitlets
 
 from mdscore import Dissimilarities, Embedding, InputError, read_matrix
-from mdscore._labels import label_key, positions_of
-from mdscore._reading.numbers import decimal_mark, parse
-from mdscore._tables import frame_by_label
+from mdscore._internal import decimal_mark, frame_by_label, label_key, parse, positions_of
 
 from ._drawing import coded_groups, map_options
 from ._exploration import MISFIT, Choice, Exploration

@@ -5,8 +5,7 @@ import traitlets
 from scipy.spatial.distance import cdist
 
 from mdscore import Embedding
-from mdscore._errors import check_count
-from mdscore._judging import smallest, without_self
+from mdscore._internal import check_count, smallest, without_self
 
 from ._drawing import compact, map_options, plane
 from ._methods import fitted

@@ -4,9 +4,7 @@ from typing import Any
 import numpy as np
 
 from mdscore import generalized_mds
-from mdscore._arrays import Floats
-from mdscore._features import GreatCircle
-from mdscore._tables import frame_by_label
+from mdscore._internal import Floats, GreatCircle, frame_by_label
 from mdscore.spaces import Sphere
 
 from ._drawing import compact, follow, map_options, plane

@@ -6,7 +6,7 @@ import traitlets
 from scipy.spatial.distance import pdist
 
 from mdscore import Dissimilarities, InputError, metric_mds
-from mdscore._errors import check_count
+from mdscore._internal import check_count
 
 from ._drawing import compact, curve, follow, map_options
 from ._series import Frame, Plan, Series, buttons, within

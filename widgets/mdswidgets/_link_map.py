@@ -5,9 +5,7 @@ import numpy as np
 import traitlets
 
 from mdscore import Embedding, InputError
-from mdscore._arrays import is_frame
-from mdscore._labels import positions_of
-from mdscore._tables import square_table
+from mdscore._internal import is_frame, positions_of, square_table
 
 from ._drawing import compact, follow, map_options
 from ._series import Frame, Plan, Series, buttons, one_of, scrubber, within

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 import traitlets
 
-from mdscore._errors import check_count
+from mdscore._internal import check_count
 
 from ._drawing import compact, corners, follow, map_options, plane
 from ._methods import descend

@@ -6,7 +6,7 @@ import traitlets
 from scipy.spatial import KDTree
 
 from mdscore import InputError, SurfaceMatch, TooLargeError, match_surfaces
-from mdscore._arrays import Floats
+from mdscore._internal import Floats
 from mdscore.spaces import Mesh
 
 from ._drawing import compact, map_options

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mdscore import Dissimilarities, Embedding, IterativeEmbedding, metric_mds, nonmetric_mds
-from mdscore._errors import check_choice
+from mdscore._internal import check_choice
 
 
 def descend(d: Dissimilarities, method: str, **options: Any) -> IterativeEmbedding:

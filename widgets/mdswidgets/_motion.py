@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import traitlets
 
-from mdscore._arrays import Floats
+from mdscore._internal import Floats
 
 from ._drawing import compact
 from ._series import Control, Series, buttons, scrubber, within

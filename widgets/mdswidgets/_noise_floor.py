@@ -4,7 +4,7 @@ import numpy as np
 import traitlets
 
 from mdscore import Dissimilarities, InputError
-from mdscore._scree import shuffled
+from mdscore._internal import shuffled
 
 from ._drawing import compact, curve, follow, map_options, plane, unit_sized
 from ._methods import descend

@@ -6,9 +6,8 @@ import traitlets
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from mdscore import generalized_mds
-from mdscore._labels import positions_of
+from mdscore._internal import positions_of, recentred
 from mdscore.spaces import Hyperbolic
-from mdscore.spaces._hyperbolic import recentred
 
 from ._drawing import compact, map_options
 from ._methods import descend

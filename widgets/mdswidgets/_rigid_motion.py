@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mdscore import InputError
-from mdscore._labels import checked_labels
-from mdscore._tables import rows_by_label
+from mdscore._internal import checked_labels, rows_by_label
 
 from ._drawing import compact, map_options, matrix
 from ._motion import Movable, motion_controls, moved, swept_square

@@ -5,7 +5,7 @@ import numpy as np
 import traitlets
 
 from mdscore import ClassicalEmbedding, Dissimilarities, InputError
-from mdscore._labels import positions_of
+from mdscore._internal import positions_of
 
 from ._constants import torgerson
 from ._drawing import compact, corners, follow, map_options, spectrum_bars

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 
 from mdscore import InputError, procrustes
-from mdscore._tables import rows_by_label
+from mdscore._internal import rows_by_label
 
 from ._constants import torgerson
 from ._drawing import compact, corners, map_options

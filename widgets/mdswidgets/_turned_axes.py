@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mdscore import Embedding, InputError
-from mdscore._judging import fit_variables
-from mdscore._tables import frame_by_label
+from mdscore._internal import fit_variables, frame_by_label
 
 from ._drawing import compact, map_options, plane
 from ._methods import fitted

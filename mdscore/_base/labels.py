@@ -1,0 +1,52 @@
+"""Names of objects: checking them, matching them, and ordering them."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from .arrays import Indices
+from .errors import InputError, quoted
+
+Labels = tuple[Hashable, ...]
+
+
+def label_key(label: Hashable) -> str:
+    """What two labels must share to be the same: pandas reads 7 in an index but "7" in a header."""
+    return str(label).strip()
+
+
+def checked_labels(labels: Iterable[Hashable] | None, n: int) -> Labels:
+    """n distinct labels; 0 to n − 1 when none are given."""
+    if labels is None:
+        return tuple(range(n))
+    names = tuple(label.item() if isinstance(label, np.str_ | np.number) else label for label in labels)
+    if len(names) != n:
+        raise InputError(f"There are {len(names)} labels for {n} objects. Give one label per object.")
+    repeated = [key for key, count in Counter(map(label_key, names)).items() if count > 1]
+    if repeated:
+        raise InputError(f"Duplicate labels: {quoted(repeated)}. Give each object a label of its own.")
+    return names
+
+
+def is_unlabelled(labels: Sequence[Hashable]) -> bool:
+    """Whether these are only the positions 0 to n − 1."""
+    return all(isinstance(label, int | np.integer) and label == i for i, label in enumerate(labels))
+
+
+def positions_of(wanted: Sequence[Hashable], available: Sequence[Hashable], source: str) -> Indices:
+    """Where each wanted label stands among the available ones, which `source` describes."""
+    places = {label_key(label): i for i, label in enumerate(checked_labels(available, len(available)))}
+    absent = [label for label in wanted if label_key(label) not in places]
+    if absent:
+        raise InputError(
+            f"{source} has no entry for {quoted(absent)}; it has {quoted(available)}. "
+            "Use the same labels on both sides, or pass an array in the same order."
+        )
+    return np.array([places[label_key(label)] for label in wanted], dtype=np.intp)
+
+
+def label_order(labels: Labels) -> Indices:
+    """An order of the objects that does not change when the table's rows are shuffled."""
+    keys = [(len(key), key) for key in map(label_key, labels)]
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)

@@ -1,0 +1,1 @@
+"""Maps, and the measures that every map shares."""

@@ -1,0 +1,63 @@
+"""How a map's distances compare with what they should be, pair by pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist, squareform
+
+from .._base.arrays import Floats
+from .._tables.dissimilarities import Dissimilarities
+
+
+@dataclass(frozen=True)
+class Misses:
+    """The sums behind stress."""
+
+    by_object: Floats  # Σw(f(d) − δ)² over each object's pairs
+    spread: float  # Σwδ² over all pairs
+
+    def stress(self) -> float:
+        return float(np.sqrt(self.by_object.sum() / (2 * self.spread)))
+
+
+@dataclass(frozen=True)
+class PairFit:
+    """Condensed vectors over all pairs. A pair that takes no part has a NaN disparity."""
+
+    distances: Floats
+    disparities: Floats
+    weights: Floats | None
+    unit: float  # the length that 1 stands for, so that squares stay in range
+
+    def squared_misses(self) -> Floats:
+        return self._weighted(np.square(self.disparities - self.distances))
+
+    def misses(self) -> Misses:
+        spread = self._weighted(np.where(np.isnan(self.disparities), 0, np.square(self.distances))).sum()
+        return Misses(squareform(self.squared_misses()).sum(axis=1), float(spread))
+
+    def _weighted(self, terms: Floats) -> Floats:
+        terms[np.isnan(terms)] = 0
+        return terms if self.weights is None else terms * self.weights
+
+
+def ratio_fit(dissimilarities: Floats, distances: Floats, unit: float) -> PairFit:
+    """The fit in which disparities are the multiple of the dissimilarities nearest to the distances."""
+    slope = (dissimilarities @ distances) / (dissimilarities @ dissimilarities)
+    return PairFit(distances, slope * dissimilarities, None, unit)
+
+
+def ratio_misses(d: Dissimilarities, coordinates: Floats) -> Misses:
+    """The `misses` of a `ratio_fit`, in one pass that holds nothing of the table's size."""
+    points, squares = coordinates / np.abs(coordinates).max(), d._row_squares
+    spread = len(points) * np.square(points - points.mean(axis=0)).sum()
+    # The best slope is known only after the pass. Measuring from a close guess keeps a small stress accurate.
+    guess = np.sqrt(2 * spread / squares.sum())
+
+    def terms(rows: slice, columns: slice, tile: Floats) -> list[Floats]:
+        errors = cdist(points[rows], points[columns]) - guess * tile
+        return [errors * tile, np.square(errors)]
+
+    crossed, squared = d._pair_totals(terms, 2).T
+    correction = crossed.sum() / squares.sum()
+    return Misses(np.maximum(squared - 2 * correction * crossed + correction**2 * squares, 0), float(spread))

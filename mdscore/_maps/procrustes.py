@@ -1,0 +1,119 @@
+"""Procrustes alignment of one configuration to another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from .._base.arrays import Floats, frozen, is_frame, safe_unit
+from .._base.errors import InputError
+from .._base.labels import Labels, checked_labels
+from .._base.summary import Summarized, Summary
+from .._tables.matching import rows_by_label
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Procrustes(Summarized):
+    """The best alignment: ``coordinates = scale * source @ rotation + translation``.
+
+    Attributes
+    ----------
+    coordinates
+        The source after the move.
+    rotation
+        An orthogonal matrix, which may mirror.
+    scale
+        The change of size.
+    translation
+        The shift.
+    residuals
+        How far each object then lies from its target, in the target's units.
+    disparity
+        The sum of squared residuals as a share of the target's sum of squares: 0 for the same shape.
+        With ``scale=True`` it is the m² of ecology, and the same in both directions.
+    labels
+        The objects, in the source's order.
+    """
+
+    coordinates: Floats
+    rotation: Floats
+    scale: float
+    translation: Floats
+    residuals: Floats
+    disparity: float
+    labels: Labels
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the move includes a reflection."""
+        return bool(np.linalg.det(self.rotation) < 0)
+
+    def _summary(self) -> Summary:
+        worst = int(np.argmax(self.residuals))
+        return Summary(
+            f"Procrustes alignment of {len(self.labels):,} objects",
+            {
+                "disparity": f"{self.disparity:.4f}",
+                "scale": f"{self.scale:.4g}",
+                "mirrored": "yes" if self.mirrored else "no",
+                "farthest off": f"{self.labels[worst]} ({self.residuals[worst]:.3g})",
+            },
+        )
+
+
+def procrustes(source: Any, target: Any, *, scale: bool = True) -> Procrustes:
+    """Shift, turn, mirror and resize `source` to lie as close as it can to `target`.
+
+    Parameters
+    ----------
+    source, target
+        Maps, DataFrames or arrays with one row per object. Labelled rows are matched by label.
+        The one with fewer axes is padded with zeros.
+    scale
+        Whether the source may be resized.
+
+    Examples
+    --------
+    >>> fit = mdscore.procrustes([[0, 0], [1, 0], [0, 2]], [[0, 0], [0, 3], [6, 0]])
+    >>> round(fit.scale, 6), fit.mirrored, round(fit.disparity, 6)
+    (3.0, True, 0.0)
+    """
+    source, target = (side.to_frame() if hasattr(side, "coordinates") else side for side in (source, target))
+    labels = checked_labels(source.index if is_frame(source) else None, len(source))
+    return align(
+        rows_by_label(source, labels, "The source"),
+        rows_by_label(target, labels, "The target"),
+        scale,
+        labels,
+    )
+
+
+def align(source: Floats, target: Floats, scale: bool, labels: Labels) -> Procrustes:
+    """`procrustes` for arrays whose rows already match."""
+    width = max(source.shape[1], target.shape[1])
+    source, target = (np.pad(side, ((0, 0), (0, width - side.shape[1]))) for side in (source, target))
+    (moving, source_unit), (fixed, target_unit) = _centred(source, "source"), _centred(target, "target")
+    rotation, overlap = orthogonal_procrustes(moving, fixed)
+    factor = float(overlap / np.square(moving).sum() * target_unit / source_unit) if scale else 1.0
+    translation = target.mean(axis=0) - factor * source.mean(axis=0) @ rotation
+    moved = factor * source @ rotation + translation
+    misses = np.linalg.norm((moved - target) / target_unit, axis=1)
+    disparity = float(misses @ misses / np.square(fixed).sum())
+    return Procrustes(
+        frozen(moved),
+        frozen(rotation),
+        factor,
+        frozen(translation),
+        frozen(misses * target_unit),
+        disparity,
+        labels,
+    )
+
+
+def _centred(points: Floats, name: str) -> tuple[Floats, float]:
+    centred = points - points.mean(axis=0)
+    if not centred.any():
+        raise InputError(f"All points of the {name} coincide, so it has no shape to align.")
+    unit = safe_unit(np.abs(centred).max())
+    return centred / unit, unit

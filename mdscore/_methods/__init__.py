@@ -1,0 +1,1 @@
+"""One short recipe per public method, and its result."""

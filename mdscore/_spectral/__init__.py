@@ -1,0 +1,1 @@
+"""Torgerson's matrix and its eigenpairs."""

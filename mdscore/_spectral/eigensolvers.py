@@ -1,0 +1,93 @@
+"""The leading eigenpairs of G, by each solver."""
+
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+
+import numpy as np
+from scipy.linalg import eigh
+
+from .._base.arrays import Floats, scaled_squares
+from .._base.blas import one_blas_thread
+from .._base.errors import check_choice
+from .._base.limits import DENSE
+from .._base.progress import Progress
+from .._tables.dissimilarities import Dissimilarities
+from .centering import gram_product, scaled_gram
+from .lanczos import lanczos
+from .orientation import MOST_TIES, TIED, through_ties
+from .power import power_iteration
+
+# Descending eigenvalues, and their eigenvectors as columns.
+Eigenpairs = tuple[Floats, Floats]
+
+_LARGEST_DENSE = 320  # where Lanczos overtakes a partial decomposition
+
+
+def choose_solver(solver: str, d: Dissimilarities, count: int) -> str:
+    check_choice("solver", solver, ["auto", "dense", "lanczos", "power"])
+    if solver != "auto":
+        return solver
+    many_axes = count > len(d) // 16 and len(d) <= DENSE.objects and d._in_memory
+    return "dense" if len(d) <= _LARGEST_DENSE or many_axes else "lanczos"
+
+
+def leading_eigenpairs(d: Dissimilarities, count: int, solver: str, progress: bool | None = False) -> Eigenpairs:
+    """The `count` largest eigenpairs of `scaled_gram(d)`, and any that tie with the last."""
+    if solver == "lanczos":
+        with Progress("Classical scaling", None, "pass", progress) as bar:
+            return _by_lanczos(d, count, bar.update)
+    DENSE.check(len(d))
+    if solver == "power":
+        return _by_power(scaled_gram(d), count)
+    with one_blas_thread() if len(d) < 500 else nullcontext():
+        return _by_decomposition(scaled_gram(d), count)
+
+
+def _by_decomposition(gram: Floats, count: int) -> Eigenpairs:
+    # LAPACK finds a few pairs three times faster than all, but can lose some or fail if eigenvalues tie.
+    with suppress(np.linalg.LinAlgError):
+        values, vectors = eigh(gram, subset_by_index=[len(gram) - count - 1, len(gram) - 1], check_finite=False)
+        if len(values) > count and np.diff(values).min() > TIED * values[-1]:
+            return values[:0:-1], vectors[:, :0:-1]
+    values, vectors = np.linalg.eigh(gram)
+    end = through_ties(values[::-1], count)
+    return values[::-1][:end], vectors[:, ::-1][:, :end]
+
+
+def _by_power(gram: Floats, count: int) -> Eigenpairs:
+    wanted, most = count + 1, min(len(gram) - 1, count + MOST_TIES)
+    while True:
+        found = power_iteration(gram, min(wanted, most), which="largest")
+        end = through_ties(found.eigenvalues, count)
+        if end < wanted or wanted >= most:
+            return found.eigenvalues[:end], found.eigenvectors[:, :end]
+        wanted *= 2
+
+
+@one_blas_thread()
+def _by_lanczos(d: Dissimilarities, count: int, on_pass: Callable[[], None]) -> Eigenpairs:
+    # The dearer a pass over the table, the more vectors it should carry.
+    block = max(count // 4, 32 if not d._in_memory else 8 if len(d) >= 1500 else 4)
+    multiply = gram_product(d, on_pass=on_pass)
+    while True:
+        values, vectors = lanczos(multiply, _start(d, block), count)
+        values = values[: vectors.shape[1]]
+        positive, slack = values[values > TIED * values[0]], TIED * values[0]
+        copies = (np.abs(positive[:, None] - positive) <= slack).sum(axis=1).max()
+        if copies < block or block >= min(len(d) - 1, count + MOST_TIES):
+            return values, vectors
+        block *= 3  # the eigenvalue may have more copies than the block could show
+
+
+def _start(d: Dissimilarities, block: int) -> Floats:
+    """Vectors that lean towards the answer, which saves a pass, with enough noise to hide no eigenvector."""
+    rng = np.random.default_rng(0)
+    start = rng.standard_normal((block, len(d)))
+    if d._in_memory:
+        rows = d.values[rng.choice(len(d), block + 56)]
+        scaled_squares(rows, d._unit, out=rows)
+        rows -= rows.mean(axis=0)
+        rows -= rows.mean(axis=1, keepdims=True)
+        leaning = np.linalg.eigh(rows @ rows.T).eigenvectors.T[-block:] @ rows
+        start = leaning + 0.05 * (leaning[0].std() or 1.0) * start
+    return start

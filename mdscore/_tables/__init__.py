@@ -1,0 +1,1 @@
+"""From users' data to a validated table of dissimilarities."""

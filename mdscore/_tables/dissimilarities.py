@@ -1,0 +1,304 @@
+"""The validated table that every method starts from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from .._base.arrays import Floats, frozen, is_frame, largest_cell, safe_unit
+from .._base.errors import InputError, quoted
+from .._base.labels import Labels, checked_labels
+from .._base.limits import TABLE, Limit
+from .._base.summary import Summarized, Summary
+from .._base.totals import above_diagonal, totals
+from .features import all_pairs, feature_table, fit_metric
+from .similarities import convert_correlations, convert_similarities
+from .square import check_enough, square_table
+from .validation import Symmetrize, checked_dissimilarities
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# What was added to the dissimilarities ("plain") or to their squares, in the table's own units.
+Shift = tuple[Literal["plain", "squares"], float]
+# From a tile's rows, columns and dissimilarities, in units of `_unit`: new arrays with a number for each pair.
+PairTerms = Callable[[slice, slice, Floats], Sequence[Floats]]
+
+
+class Dissimilarities(Summarized):
+    """A labelled table of dissimilarities, checked once and read-only.
+
+    NaN is a missing pair; zero is data. A blank cell takes the value of its mirror image,
+    so one triangle is enough.
+
+    Parameters
+    ----------
+    table
+        A square DataFrame (columns are matched to rows by label), a square array, a SciPy
+        condensed vector or a scikit-bio distance matrix. It is copied.
+    labels
+        One distinct name per object. By default the table's own, or 0 to n − 1.
+    symmetrize
+        What to do when the two triangles disagree: ``"mean"`` averages them, ``"lower"`` and
+        ``"upper"`` mirror that one. By default a disagreement beyond round-off is an error.
+
+    Examples
+    --------
+    >>> d = mdscore.Dissimilarities([3, 4, 5], labels=["A", "B", "C"])
+    >>> d.values
+    array([[0., 3., 4.],
+           [3., 0., 5.],
+           [4., 5., 0.]])
+    """
+
+    _shifts: tuple[Shift, ...] = ()
+    _in_memory = True
+
+    def __init__(self, table: Any, labels: Iterable[Hashable] | None = None, *, symmetrize: Symmetrize = None) -> None:
+        if isinstance(table, Dissimilarities):
+            self._shifts = table._shifts
+            table, labels = table.values, table.labels if labels is None else labels
+        self._validate(*square_table(table, labels), symmetrize, in_place=False)
+
+    def _validate(self, raw: Floats, labels: Labels, symmetrize: Symmetrize, in_place: bool) -> None:
+        values, self._largest, self._incomplete = checked_dissimilarities(raw, labels, symmetrize, in_place)
+        self._values, self._labels = frozen(values), labels
+
+    @classmethod
+    def _adopt(cls, values: Floats, labels: Labels) -> Dissimilarities:
+        """Validate an array that nothing else holds, without copying it."""
+        table = cls.__new__(cls)
+        table._validate(values, labels, None, in_place=True)
+        return table
+
+    @classmethod
+    def _trusted(cls, values: Floats, labels: Labels) -> Dissimilarities:
+        """Wrap a complete table that is already known to be valid."""
+        table = cls.__new__(cls)
+        table._values, table._labels, table._largest, table._incomplete = values, labels, float(values.max()), False
+        return table
+
+    @classmethod
+    def from_features(
+        cls, features: Any, metric: Any = "gower", *, labels: Iterable[Hashable] | None = None, **options: Any
+    ) -> Dissimilarities:
+        """Compare the rows of a table of features.
+
+        Parameters
+        ----------
+        features
+            A DataFrame, whose index gives the labels, or an array, with one row per object.
+        metric
+            ``"gower"``, ``"great_circle"``, or any metric of ``scipy.spatial.distance``, such as
+            ``"euclidean"`` or ``"braycurtis"``.
+        **options
+            For ``"gower"``: ``weights``, by column name or in order, and ``types``, which maps a
+            column to ``"numeric"``, ``"ordinal"``, ``"nominal"``, ``"symmetric"`` or ``"asymmetric"``
+            (binary; two absences do not count as agreement). By default numbers and dates are numeric,
+            ordered categories ordinal, booleans symmetric and the rest nominal. A gap drops that
+            column for that pair.
+            For ``"great_circle"``: ``radius``, by default the Earth's in km. It reads degrees from
+            the columns lat and lon, or from two columns in that order.
+            For the others: SciPy's own options.
+
+        Examples
+        --------
+        >>> table = pd.DataFrame({"height": [10, 20, 30], "colour": ["red", "red", "blue"]})
+        >>> mdscore.Dissimilarities.from_features(table).condensed()
+        array([0.25, 1.  , 0.75])
+
+        References
+        ----------
+        Gower (1971); Kaufman and Rousseeuw (1990).
+        """
+        table = feature_table(features)
+        check_enough(len(table))
+        TABLE.check(len(table))
+        names = checked_labels(table.index if labels is None and is_frame(table) else labels, len(table))
+        measure = fit_metric(table, metric, options)
+        return cls._adopt(all_pairs(measure, measure.encode(table)), names)
+
+    @classmethod
+    def from_similarities(
+        cls,
+        table: Any,
+        method: str = "one_minus",
+        *,
+        maximum: float | None = None,
+        labels: Iterable[Hashable] | None = None,
+        symmetrize: Symmetrize = None,
+    ) -> Dissimilarities:
+        """Convert similarities s. The diagonal is ignored.
+
+        Parameters
+        ----------
+        method
+            ``"one_minus"``: 1 − s, for s from 0 to 1. ``"reciprocal"``: 1/(1 + s).
+            ``"range"``: (max s − s)/(max s − min s), over the pairs. ``"subtract"``: `maximum` − s.
+        maximum
+            The top of the rating scale, for ``"subtract"``.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities.from_similarities([2, 4, 10], method="range").condensed()
+        array([1.  , 0.75, 0.  ])
+        """
+        raw, names = square_table(table, labels)
+        return cls._adopt(convert_similarities(raw, names, method, maximum, symmetrize), names)
+
+    @classmethod
+    def from_correlations(
+        cls,
+        table: Any,
+        method: str = "percent",
+        *,
+        labels: Iterable[Hashable] | None = None,
+        symmetrize: Symmetrize = None,
+    ) -> Dissimilarities:
+        """Convert correlations ρ.
+
+        Parameters
+        ----------
+        method
+            ``"percent"``: 100·(1 − ρ). ``"sqrt"``: √(1 − ρ), which is Euclidean.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities.from_correlations([0.75, 0.5, -0.25]).condensed()
+        array([ 25.,  50., 125.])
+        """
+        raw, names = square_table(table, labels)
+        return cls._adopt(convert_correlations(raw, names, method, symmetrize), names)
+
+    @property
+    def values(self) -> Floats:
+        """The n × n array, which is symmetric, zero on the diagonal and read-only."""
+        return frozen(self._values.view())
+
+    @property
+    def labels(self) -> Labels:
+        """The objects' names, in the order of the rows."""
+        return self._labels
+
+    def condensed(self) -> Floats:
+        """The pairs above the diagonal, row by row, as SciPy lists them."""
+        return squareform(self._values, checks=False)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table as a labelled DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self._values, index=list(self._labels), columns=list(self._labels), copy=True)
+
+    def shifted(self, constant: float) -> Dissimilarities:
+        """The table with `constant` added to every pair.
+
+        The table remembers the shift, and a map of it applies the same shift in ``project``.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities([3, 4, 5]).shifted(10).condensed()
+        array([13., 14., 15.])
+        """
+        if not np.isfinite(constant):
+            raise InputError(f"The additive constant must be a finite number; got {constant!r}.")
+        if constant < 0 and constant < -(smallest := np.nanmin(self.condensed())):
+            raise InputError(f"Adding {constant:g} would make the smallest dissimilarity, {smallest:g}, negative.")
+        return self._with_shift(("plain", float(constant)))
+
+    def corrected(self, method: str = "cailliez") -> Dissimilarities:
+        """The table shifted by its `additive_constant`.
+
+        Parameters
+        ----------
+        method
+            ``"cailliez"`` and ``"lingoes"`` make the table Euclidean; ``"triangle"`` makes it a metric.
+        """
+        from .._spectral.constants import correction
+
+        return self._with_shift(correction(self, method))
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    @property
+    def _unit(self) -> float:
+        return safe_unit(self._largest)
+
+    @cached_property
+    def _cells(self) -> Any:
+        """What a pass over the table reads. Only the cells above the diagonal count."""
+        return self._values
+
+    @cached_property
+    def _row_squares(self) -> Floats:
+        """Each object's sum of squared dissimilarities, in units of `_unit`."""
+        if self._unit == 1:
+            return np.einsum("ij,ij->i", self._values, self._values)
+        return self._pair_totals(lambda rows, columns, tile: [np.square(tile)], 1)[:, 0]
+
+    def _pair_totals(self, terms: PairTerms, count: int) -> Floats:
+        """For each object, the sums over its pairs of `count` terms."""
+        unit = self._unit
+
+        def term(rows: slice, columns: slice, tile: Any) -> tuple[Floats, Floats]:
+            parts = terms(rows, columns, np.divide(np.asarray(tile), unit, dtype=float))
+            parts = [above_diagonal(part, rows, columns) for part in parts]
+            down, across = np.ones(tile.shape[0]), np.ones(tile.shape[1])
+            return np.transpose([part @ across for part in parts]), np.transpose([down @ part for part in parts])
+
+        return totals(self._cells, term, count)
+
+    def _with_shift(self, shift: Shift) -> Dissimilarities:
+        values = apply_shift(self._values, shift)
+        np.fill_diagonal(values, 0)
+        shifted = Dissimilarities._adopt(values, self._labels)
+        shifted._shifts = (*self._shifts, shift)
+        return shifted
+
+    def _summary(self) -> Summary:
+        pairs = self.condensed()
+        return Summary(
+            f"Dissimilarities of {len(self):,} objects",
+            {
+                "objects": quoted(self._labels, most=4),
+                "range": f"{np.nanmin(pairs):.4g} to {self._largest:.4g}",
+                "missing pairs": f"{np.isnan(pairs).sum():,} of {len(pairs):,}",
+            },
+        )
+
+
+def apply_shift(values: Floats, shift: Shift) -> Floats:
+    kind, amount = shift
+    return values + amount if kind == "plain" else np.hypot(values, amount)
+
+
+def as_dissimilarities(d: Any, limit: Limit = TABLE) -> Dissimilarities:
+    """`d` validated, unless it already is. Past the limit it is refused before it is read."""
+    if isinstance(d, Dissimilarities):
+        limit.check(len(d))
+        return d if d._in_memory else Dissimilarities(d)
+    return Dissimilarities(*square_table(d, limit=limit))
+
+
+def as_complete(d: Any, job: str, limit: Limit = TABLE) -> Dissimilarities:
+    """As `as_dissimilarities`, for a job that cannot do without any pair."""
+    table = as_dissimilarities(d, limit)
+    if table._incomplete:
+        i, j = largest_cell(np.isnan(table.values))
+        raise missing_pair(job, table.labels[i], table.labels[j])
+    return table
+
+
+def missing_pair(job: str, first: Hashable, second: Hashable) -> InputError:
+    return InputError(
+        f"{job} needs every pair, but {quoted([first])} to {quoted([second])} is missing. "
+        "Use metric_mds or nonmetric_mds, which leave missing pairs out."
+    )
