@@ -11,7 +11,7 @@ from jupyter_client import KernelManager
 from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
 
-from mdswidgets._page import STATIC, fallback, script_json
+from mdswidgets._kit.page import STATIC, fallback, script_json
 
 VIEW = re.compile(r'<script type="application/vnd\.jupyter\.widget-view\+json">(.*)</script>')
 

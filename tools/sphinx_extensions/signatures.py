@@ -6,7 +6,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from mdswidgets._widget import Widget
+from mdswidgets._kit.widget import Widget
 
 
 def constructor_signature(_app: Sphinx, _what: str, _name: str, documented: Any, *_: Any) -> tuple[str, None] | None:

@@ -1,28 +1,28 @@
 """Live figures for multidimensional scaling. They work in Jupyter and, with no kernel, as plain HTML."""
 
-from ._classical_scaling import ClassicalScaling
-from ._comparison import Comparison
-from ._descent import Descent
-from ._double_centering import DoubleCentering
-from ._drag_stress import DragStress
-from ._explorer import Explorer
-from ._false_neighbors import FalseNeighbors
-from ._globe import Globe
-from ._gower_columns import GowerColumns
-from ._held_out_pairs import HeldOutPairs
-from ._link_map import LinkMap
-from ._local_minima import LocalMinima
-from ._matched_surfaces import MatchedSurfaces
-from ._noise_floor import NoiseFloor
-from ._poincare_disc import PoincareDisc
-from ._power_method import PowerMethod
+from ._classical.classical_scaling import ClassicalScaling
+from ._classical.double_centering import DoubleCentering
+from ._classical.link_map import LinkMap
+from ._classical.power_method import PowerMethod
+from ._classical.rigid_motion import RigidMotion
+from ._classical.simplex_drift import SimplexDrift
+from ._classical.stretch_distance import StretchDistance
+from ._classical.true_positions import TruePositions
+from ._explorer.explorer import Explorer
+from ._judging.comparison import Comparison
+from ._judging.false_neighbors import FalseNeighbors
+from ._judging.held_out_pairs import HeldOutPairs
+from ._judging.noise_floor import NoiseFloor
+from ._judging.turned_axes import TurnedAxes
 from ._quiz import Quiz
-from ._rigid_motion import RigidMotion
-from ._shepard_diagram import ShepardDiagram
-from ._simplex_drift import SimplexDrift
-from ._stretch_distance import StretchDistance
-from ._true_positions import TruePositions
-from ._turned_axes import TurnedAxes
+from ._spaces.globe import Globe
+from ._spaces.matched_surfaces import MatchedSurfaces
+from ._spaces.poincare_disc import PoincareDisc
+from ._stress.descent import Descent
+from ._stress.drag_stress import DragStress
+from ._stress.gower_columns import GowerColumns
+from ._stress.local_minima import LocalMinima
+from ._stress.shepard_diagram import ShepardDiagram
 
 __all__ = [
     "ClassicalScaling",

@@ -4,7 +4,7 @@ import traitlets
 
 from mdscore import InputError
 
-from ._widget import Widget, bundle
+from ._kit.widget import Widget, bundle
 
 
 class Quiz(Widget):

@@ -1,0 +1,57 @@
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from mdscore import double_center
+
+from .._kit.drawing import matrix
+from .._kit.series import Frame, Plan, Series, buttons
+from .._kit.text import decimals_for, short
+
+
+class DoubleCentering(Series):
+    """Double centring of a small table, one operation at a time.
+
+    The trait ``step`` runs from 0, the table itself, to 5, the matrix G.
+
+    Parameters
+    ----------
+    d
+        Dissimilarities of up to 30 objects.
+    """
+
+    _most_objects = 30
+    step = traitlets.Int(0, min=0, max=5).tag(sync=True)
+
+    def __init__(self, d: Any) -> None:
+        super().__init__(d)
+
+    def _plan(self) -> Plan:
+        gram, squares = double_center(self.data), np.square(self.data.values)
+        means = squares.mean(axis=1)
+        both = squares - means[:, None] - means
+        self._steps = [
+            ("Table", self.data.values, "The dissimilarities, with the mean of each row and column."),
+            ("Square", squares, "Each entry squared. The means at the edge are what the next steps take away."),
+            ("− row means", squares - means[:, None], "Each row has lost its mean, so every row averages zero."),
+            (
+                "− column means",
+                both,
+                "Each column has lost the mean that it had among the squares. The grand mean was in both "
+                f"subtractions, so every row and column now averages {short(-means.mean())}.",
+            ),
+            ("+ grand mean", both + means.mean(), "With the grand mean put back, rows and columns all average zero."),
+            ("× −½", gram, "This is G. For true distances, entry (i, j) is the inner product of centred points."),
+        ]
+        options = {name: step for step, (name, _, _) in enumerate(self._steps)}
+        return Plan("Double centring step by step", {"step": range(6)}, [buttons("Step", "step", options)])
+
+    def _frame(self, *values: Any) -> Frame:
+        name, entries, caption = self._steps[values[0]]
+        framed = np.column_stack([entries, entries.mean(axis=1)])
+        framed = np.vstack([framed, framed.mean(axis=0)])
+        names, largest = [*self.data.labels, "mean"], np.abs(entries).max()
+        table = matrix(f"Step {values[0]}: {name}", framed, names, names, decimals_for(3 * largest, digits=3))
+        table["shades"] = [[*row[:-1], None] for row in table["shades"][:-1]] + [[None] * len(names)]
+        return {"matrices": [table], "caption": caption}

@@ -1,0 +1,1 @@
+"""The Explorer, for a reader's own table."""

@@ -1,0 +1,1 @@
+"""The widgets that show how far a map can be trusted."""

@@ -1,0 +1,1 @@
+"""What every widget is made of: base classes, scene types and drawing helpers."""
