@@ -41,5 +41,10 @@ class Summarized:
         return self._summary().html()
 
 
+def headline(result: Summarized) -> str:
+    """The first line of a result's summary, which says what it is."""
+    return result._summary().title
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -42,7 +42,16 @@ def additive_constant(d: Any, method: str = "triangle") -> float:
     ----------
     Lingoes (1971); Cailliez (1983).
     """
-    kind, amount = correction(d, method)
+    return _as_constant(correction(d, method))
+
+
+def added_constant(corrected: Dissimilarities) -> float:
+    """The `additive_constant` that a corrected table was given, without finding it again."""
+    return _as_constant(corrected._shifts[-1])
+
+
+def _as_constant(shift: Shift) -> float:
+    kind, amount = shift
     return amount if kind == "plain" else amount * amount / 2
 
 

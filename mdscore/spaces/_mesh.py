@@ -70,6 +70,12 @@ class Mesh:
         return f"Mesh({len(self.vertices):,} vertices, {len(self.faces):,} faces)"
 
 
+def distances_over(mesh: Mesh, points: Floats, places: Floats) -> Floats:
+    """Distances over the surface, with a row per point and a column for the vertex nearest to each place."""
+    geodesics = mesh._geodesics
+    return geodesics.fields(geodesics.nearest(points), scipy.spatial.KDTree(geodesics.vertices).query(places)[1])
+
+
 def _check_surface(faces: Indices) -> None:
     starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
     if (starts == ends).any():

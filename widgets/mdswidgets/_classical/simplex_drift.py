@@ -1,6 +1,9 @@
 from itertools import combinations
 from typing import Any
 
+from mdscore import Dissimilarities
+from mdscore._internal import as_complete
+
 from .._kit.drawing import compact, map_options, spectrum_bars
 from .._kit.series import Frame, Plan, scrubber
 from .._kit.text import percent, short
@@ -20,6 +23,9 @@ class SimplexDrift(ConstantSeries):
 
     def __init__(self, d: Any) -> None:
         super().__init__(d)
+
+    def _accept(self, data: Any) -> Dissimilarities:
+        return as_complete(super()._accept(data), "SimplexDrift")
 
     def _plan(self) -> Plan:
         constants = constant_stops(self.data, self.data.values.max() / 2)

@@ -106,7 +106,7 @@ class Explorer(DataWidget):
         d, metadata = self.data, self._matching_metadata()
         method, m, correction = self._choice() if self._scene else self._first_choice
         if method is None or (self._scene and method == "classical"):
-            method = "metric" if d._incomplete else "classical"
+            method = "metric" if np.isnan(d.values.max()) else "classical"
         choice = (method, min(m, len(d) - 1) if self._scene or m == 2 else m, correction)
         for trait, value in zip(_FIT_TRAITS, choice, strict=True):
             self.traits()[trait].validate(self, value)

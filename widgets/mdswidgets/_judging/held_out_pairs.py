@@ -63,7 +63,7 @@ class HeldOutPairs(Series):
         )
 
     def _held_out_error(self, m: int) -> float:
-        pairs = self.data.condensed() / self.data._largest
+        pairs = self.data.condensed() / np.nanmax(self.data.values)
         parts, predicted = np.random.default_rng(0).permutation(len(pairs)) % _FOLDS, np.empty(len(pairs))
         for part in range(_FOLDS):
             rest = Dissimilarities(np.where(parts == part, np.nan, pairs), self.data.labels)

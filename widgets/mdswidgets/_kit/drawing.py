@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mdscore import ClassicalEmbedding, Embedding, procrustes
-from mdscore._internal import Floats, column_by_label, pair_objects, transform_line
+from mdscore._internal import Floats, column_by_label, shepard_pairs
 
 from .text import decimals_for, fixed, mu, percent, short, significant
 
@@ -110,25 +110,21 @@ def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> dict[str, An
 
 def shepard_diagram(fit: Embedding, most: int = 2500) -> dict[str, Any]:
     """Pairs, worst first, and the fitted transform. Of a large table: the worst pairs and an even sample."""
-    pair_fit, values = fit._pair_fit(), fit.dissimilarities.values
-    misses, used = pair_fit.squared_misses(), np.flatnonzero(~np.isnan(pair_fit.disparities))
-    chosen = used
-    if len(used) > most:
-        worst = used[np.argpartition(-misses[used], 20)[:20]]
-        chosen = np.union1d(worst, np.random.default_rng(0).choice(used, most - 20, replace=False))
-    chosen = chosen[np.argsort(-misses[chosen], kind="stable")]
-    first, second = pair_objects(len(values), chosen)
-    d, disparities = values[first, second], pair_fit.disparities[chosen] * pair_fit.unit
-    x, y = transform_line(d, disparities, steps=fit._ordinal)
-    sample = f" ({len(chosen):,} of {len(used):,} pairs)" if len(chosen) < len(used) else ""
+    pairs = shepard_pairs(fit, most)
+    sample = f" ({len(pairs.first):,} of {pairs.total:,} pairs)" if len(pairs.first) < pairs.total else ""
     chart = {
         "xLabel": f"dissimilarity{sample}",
         "yLabel": "map distance",
         "zero": True,
-        "cloud": {"x": compact(d), "y": compact(pair_fit.distances[chosen] * pair_fit.unit, 4)},
-        "lines": [{"name": "fitted transform", "x": compact(x), "y": compact(y, 4)}],
+        "cloud": {"x": compact(pairs.dissimilarities), "y": compact(pairs.distances, 4)},
+        "lines": [{"name": "fitted transform", "x": compact(pairs.line[0]), "y": compact(pairs.line[1], 4)}],
     }
-    return {"first": first.tolist(), "second": second.tolist(), "disparities": compact(disparities, 4), "chart": chart}
+    return {
+        "first": pairs.first.tolist(),
+        "second": pairs.second.tolist(),
+        "disparities": compact(pairs.disparities, 4),
+        "chart": chart,
+    }
 
 
 def plane(coordinates: Floats) -> Floats:

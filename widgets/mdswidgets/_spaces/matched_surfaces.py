@@ -3,10 +3,9 @@ from typing import Any
 
 import numpy as np
 import traitlets
-from scipy.spatial import KDTree
 
 from mdscore import InputError, SurfaceMatch, TooLargeError, match_surfaces
-from mdscore._internal import Floats
+from mdscore._internal import Floats, distances_over
 from mdscore.spaces import Mesh
 
 from .._kit.drawing import compact, map_options
@@ -93,10 +92,7 @@ def _side(mesh: Mesh, samples: Floats, match: SurfaceMatch) -> dict[str, Any]:
     spread = np.linalg.svd(centred, full_matrices=False).U[:, :2]
     across, up = ((spread - spread.min(axis=0)) / np.ptp(spread, axis=0)).T
     palette = np.column_stack([70 + 185 * across, 110 + 125 * up, 255 - 175 * across])
-    geodesics = mesh._geodesics
-    gaps = geodesics.fields(
-        geodesics.nearest(samples), KDTree(geodesics.vertices).query(mesh.vertices[mesh.faces].mean(axis=1))[1]
-    ).T
+    gaps = distances_over(mesh, samples, mesh.vertices[mesh.faces].mean(axis=1)).T
     spacing = np.sort(match.embedding.dissimilarities.values, axis=1)[:, 1].max()
     blend = (gaps / spacing + 0.1) ** -4.0
     colours = np.where(

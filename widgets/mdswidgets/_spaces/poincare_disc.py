@@ -55,7 +55,9 @@ class PoincareDisc(Series):
         d = self.data
         self._fit, self._flat_stress = generalized_mds(d, self._space, progress=False), descend(d, "metric").stress
         if self._links is None:
-            self._ends = np.column_stack(minimum_spanning_tree(np.nan_to_num(d.values / d._largest + 1)).nonzero())
+            self._ends = np.column_stack(
+                minimum_spanning_tree(np.nan_to_num(d.values / np.nanmax(d.values) + 1)).nonzero()
+            )
         else:
             self._ends = positions_of([end for link in self._links for end in link], d.labels, "The table").reshape(
                 -1, 2

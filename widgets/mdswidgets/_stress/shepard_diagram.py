@@ -1,6 +1,7 @@
 from typing import Any
 
 from mdscore import Embedding
+from mdscore._internal import headline
 
 from .._kit.drawing import compact, map_options, plane, shepard_diagram
 from .._kit.methods import fitted
@@ -33,7 +34,7 @@ class ShepardDiagram(DataWidget):
         cut = " The map shows the first two axes; the diagram uses them all." if fit.n_components > 2 else ""
         scene = {
             "title": f"The Shepard diagram of {len(fit.labels)} objects",
-            "description": f"{fit._summary().title}, with stress {fit.stress:.4f}.{cut}",
+            "description": f"{headline(fit)}, with stress {fit.stress:.4f}.{cut}",
             "points": compact(plane(fit.coordinates)),
             "shepard": shepard_diagram(fit),
             **map_options(fit.labels, self._groups),
