@@ -4,9 +4,11 @@ from importlib import import_module
 from types import ModuleType
 
 from . import datasets, spaces
+from ._analysis.geometry import additive_constant, double_center
 from ._analysis.scree import stress_by_dimension
 from ._base.errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
 from ._maps.embedding import Embedding
+from ._maps.map import Map
 from ._maps.procrustes import Procrustes, procrustes
 from ._methods.classical import ClassicalEmbedding, classical_mds
 from ._methods.flat import SmallestSpaceEmbedding, metric_mds, nonmetric_mds, smallest_space_analysis
@@ -15,8 +17,6 @@ from ._methods.iterative import IterativeEmbedding
 from ._methods.landmarks import LandmarkEmbedding, landmark_mds
 from ._methods.surfaces import SurfaceMatch, match_surfaces
 from ._reading.read import read_matrix
-from ._spectral.centering import double_center
-from ._spectral.constants import additive_constant
 from ._spectral.power import PowerIterates, PowerResult, power_iteration
 from ._spectral.simplex import regular_simplex
 from ._tables.dissimilarities import Dissimilarities
@@ -32,6 +32,7 @@ __all__ = [
     "IterativeEmbedding",
     "LandmarkEmbedding",
     "MDSWarning",
+    "Map",
     "PowerIterates",
     "PowerResult",
     "Procrustes",

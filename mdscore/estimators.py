@@ -1,39 +1,37 @@
 """The methods as scikit-learn transformers. This module needs scikit-learn, from the ``sklearn`` extra."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from ._base.arrays import Floats, is_frame
-from ._base.limits import TABLE
+from ._base.arrays import Floats, first_marked, is_frame, unmasked
+from ._base.errors import MDSWarning, warn
+from ._base.labels import checked_labels
+from ._base.limits import TRANSFORMED, Limit
 from ._maps.embedding import Embedding
-from ._methods.classical import classical_mds
-from ._methods.flat import metric_mds, nonmetric_mds
-from ._tables.dissimilarities import Dissimilarities
+from ._methods.classical import classical_limit, classical_mds
+from ._methods.flat import metric_limit, metric_mds, nonmetric_mds
+from ._methods.iterative import IterativeEmbedding
+from ._tables.dissimilarities import Dissimilarities, adopted, as_dissimilarities
 from ._tables.features import all_pairs, feature_table, fit_metric
 
 __all__ = ["ClassicalMDS", "MetricMDS", "NonmetricMDS"]
 
-_RENAMED = {"random_state": "rng", "disparities": "transform"}
-
 
 class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    _method: ClassVar[Callable[..., Embedding]]
+    _signed: ClassVar[bool] = False  # whether a precomputed table may have negative values
     metric: Any
     metric_params: dict[str, Any] | None
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Scale the rows of X, or X itself if the metric is ``"precomputed"``."""
-        options = {_RENAMED.get(name, name): value for name, value in self.get_params().items()}
-        del options["metric"], options["metric_params"]
-        self.result_ = type(self)._method(self._table(X), **options)
+        self.result_ = self._scale(self._table(X))
         self.embedding_ = self.result_.coordinates.copy()
         self._n_features_out = self.result_.n_components
-        if "max_iter" in options:
-            self.n_iter_ = max(1, self.result_.n_iter)  # type: ignore[attr-defined]
+        if isinstance(self.result_, IterativeEmbedding):
+            self.n_iter_ = max(1, self.result_.n_iter)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
@@ -43,10 +41,10 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Floats:
         """Place new rows in the fitted map. If precomputed, X holds their dissimilarities to the fitted objects."""
         check_is_fitted(self)
-        checked = self._checked(X, reset=False)
-        if self.metric != "precomputed":
-            checked = self._measure.between(self._measure.encode(checked), self._rows)
-        return self.result_.project(checked)
+        if self.metric == "precomputed":
+            return np.asarray(self.result_.project(self._precomputed(X, reset=False)))
+        rows = self._measure.encode(self._features(X, reset=False))
+        return self.result_.project(self._usable(self._measure.between(rows, self._rows), reset=False))
 
     @property
     def stress_(self) -> float:
@@ -55,31 +53,59 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.input_tags.allow_nan = self.metric == "gower"
+        precomputed = self.metric == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
+        tags.input_tags.allow_nan = self.metric == "gower" or (precomputed and not isinstance(self, ClassicalMDS))
+        tags.input_tags.string = self.metric == "gower"
         return tags
+
+    def _scale(self, d: Dissimilarities) -> Embedding:
+        raise NotImplementedError
+
+    def _limit(self) -> Limit:
+        raise NotImplementedError
+
+    def _usable(self, values: Floats, reset: bool) -> Floats:
+        """The metric's values as the method can take them."""
+        return values
 
     def _table(self, X: Any) -> Dissimilarities:
         if self.metric == "precomputed":
-            table = X if is_frame(X) or isinstance(X, Dissimilarities) else None
-            checked = self._checked(X, reset=True)
-            return Dissimilarities(checked if table is None else table)
-        checked = self._checked(X, reset=True)
-        TABLE.check(len(checked))
-        self._measure = fit_metric(checked, self.metric, self.metric_params or {})
-        self._rows = self._measure.encode(checked).copy()
-        return Dissimilarities._adopt(all_pairs(self._measure, self._rows), tuple(range(len(checked))))
-
-    def _checked(self, X: Any, reset: bool) -> Any:
-        if self.metric in ("gower", "great_circle"):  # these read the columns' types and names
-            return feature_table(validate_data(self, X, reset=reset, skip_check_array=True))
-        finite = "allow-nan" if self.metric == "precomputed" else True
-        X = validate_data(
-            self, X, reset=reset, dtype=np.float64, ensure_all_finite=finite, ensure_min_samples=1 + reset
+            if getattr(X, "ndim", None) == 2:
+                self._limit().check(X.shape[0])  # scikit-learn's checks would copy it
+            table = as_dissimilarities(self._precomputed(X, reset=True), self._limit(), self._signed)
+            self.n_features_in_ = len(table)
+            return table
+        features = self._features(X, reset=True)
+        self._limit().check(len(features))
+        self._measure = fit_metric(features, self.metric, self.metric_params or {})
+        self._rows = self._measure.encode(features).copy()
+        # A resampled frame repeats its index, which then names nothing.
+        names = X.index if is_frame(X) and X.index.is_unique else None
+        return adopted(
+            self._usable(all_pairs(self._measure, self._rows), reset=True), checked_labels(names, len(features))
         )
-        if self.metric == "precomputed":
-            check_non_negative(X, type(self).__name__)
+
+    def _precomputed(self, X: Any, reset: bool) -> Any:
+        if is_frame(X) or isinstance(X, Dissimilarities) or hasattr(X, "ids"):  # matched by label, not by position
+            return validate_data(self, X, skip_check_array=True) if reset and is_frame(X) else X
+        finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
+        X = self._array(X, reset, dtype=np.float64, ensure_all_finite=finite)
+        if reset or not self._signed:
+            check_non_negative(X.diagonal() if self._signed else X, type(self).__name__)
         return X
+
+    def _features(self, X: Any, reset: bool) -> Any:
+        if is_frame(X) and self.metric in ("gower", "great_circle"):  # these read the columns' types and names
+            return feature_table(validate_data(self, X, reset=reset, skip_check_array=True))
+        if self.metric == "gower":
+            mixed = np.array(X, dtype=object) if isinstance(X, list) else X  # NumPy would turn numbers into text
+            return self._array(mixed, reset, dtype=None, ensure_all_finite=False)
+        return self._array(X, reset, dtype=np.float64)
+
+    def _array(self, X: Any, reset: bool, **checks: Any) -> Any:
+        X = unmasked(X) if np.ma.isMaskedArray(X) else X
+        return validate_data(self, X, reset=reset, ensure_min_samples=2 if reset else 1, **checks)
 
 
 class ClassicalMDS(_Scaler):
@@ -98,8 +124,6 @@ class ClassicalMDS(_Scaler):
     array([[-7.5]])
     """
 
-    _method = staticmethod(classical_mds)
-
     def __init__(
         self,
         n_components: int = 2,
@@ -110,14 +134,33 @@ class ClassicalMDS(_Scaler):
     ) -> None:
         self.n_components, self.metric, self.metric_params, self.solver = n_components, metric, metric_params, solver
 
+    def _scale(self, d: Dissimilarities) -> Embedding:
+        return classical_mds(d, self.n_components, self.solver)
+
+    def _limit(self) -> Limit:
+        return classical_limit(self.solver)
+
+    def _usable(self, values: Floats, reset: bool) -> Floats:
+        if self.metric != "gower":
+            return values
+        gaps = np.isnan(values)
+        if reset:
+            self._typical = np.sum(values, where=~gaps) / max(1, values.size - gaps.sum() - len(values))
+        if gaps.any():
+            warn(
+                f"Row {first_marked(gaps)[0]} shares no known column with some fitted rows. Classical scaling needs "
+                "every pair, so such pairs get the mean dissimilarity. MetricMDS leaves them out.",
+                MDSWarning,
+            )
+            values[gaps] = self._typical
+        return values
+
 
 class MetricMDS(_Scaler):
     """`mdscore.metric_mds` as a transformer, like `ClassicalMDS`.
 
     Its ``transform`` and ``rng`` options are called ``disparities`` and ``random_state`` here.
     """
-
-    _method = staticmethod(metric_mds)
 
     def __init__(
         self,
@@ -137,11 +180,17 @@ class MetricMDS(_Scaler):
         self.weights, self.disparities, self.power = weights, disparities, power
         self.n_init, self.max_iter, self.tol, self.random_state = n_init, max_iter, tol, random_state
 
+    def _scale(self, d: Dissimilarities) -> Embedding:
+        return metric_mds(d, self.n_components, self.weights, self.disparities, self.power, **_search_options(self))
+
+    def _limit(self) -> Limit:
+        return metric_limit(self.disparities, self.weights)
+
 
 class NonmetricMDS(_Scaler):
     """`mdscore.nonmetric_mds` as a transformer, like `ClassicalMDS`. Its ``rng`` is called ``random_state`` here."""
 
-    _method = staticmethod(nonmetric_mds)
+    _signed = True
 
     def __init__(
         self,
@@ -157,3 +206,13 @@ class NonmetricMDS(_Scaler):
     ) -> None:
         self.n_components, self.metric, self.metric_params, self.ties = n_components, metric, metric_params, ties
         self.n_init, self.max_iter, self.tol, self.random_state = n_init, max_iter, tol, random_state
+
+    def _scale(self, d: Dissimilarities) -> Embedding:
+        return nonmetric_mds(d, self.n_components, ties=self.ties, **_search_options(self))
+
+    def _limit(self) -> Limit:
+        return TRANSFORMED
+
+
+def _search_options(model: MetricMDS | NonmetricMDS) -> dict[str, Any]:
+    return {"n_init": model.n_init, "max_iter": model.max_iter, "tol": model.tol, "rng": model.random_state}

@@ -9,17 +9,21 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import textalloc
+from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from ._base.arrays import Floats
 from ._base.errors import InputError, check_count
-from ._base.labels import positions_of
+from ._base.labels import checked_labels, positions_of
 from ._maps.embedding import Embedding
+from ._maps.map import Map
+from ._maps.procrustes import Procrustes, indexed_by_names
 from ._maps.shepard import transform_line
-from ._methods.classical import ClassicalEmbedding
-from ._tables.matching import column_by_label
+from ._methods.classical import ClassicalEmbedding, axis_shares
+from ._tables.columns import group_codes, groups_or_scale
+from ._tables.matching import column_by_label, rows_by_label
 
 __all__ = ["map", "shepard", "spectrum", "stress_by_dimension"]
 
@@ -30,7 +34,7 @@ _MOST_LABELLED, _MOST_DOTS = 80, 50_000
 
 
 def map(
-    fit: Embedding,
+    fit: Map | Procrustes | pd.DataFrame,
     color: Any = None,
     *,
     labels: bool | Iterable[Hashable] | None = None,
@@ -43,8 +47,11 @@ def map(
 
     Parameters
     ----------
+    fit
+        Any map, the result of `procrustes`, or a DataFrame of coordinates.
     color
-        A group or a number per object: a Series or dict matched by label, or a list in order.
+        A group, a number or a date per object: a Series or dict matched by label, or a list in order. Groups take
+        their colours in sorted order, or in that of a categorical's categories, which keeps them across subsets.
     labels
         True, False, or the objects to label. By default all, up to 80 objects.
     arrows
@@ -57,8 +64,11 @@ def map(
     Examples
     --------
     >>> mdscore.plot.map(mdscore.classical_mds(mdscore.datasets.eurodist())).get_xlabel()
-    'MDS1 (63.7% of the trace)'
+    'MDS1 (54.0% of the positive eigenvalues)'
     """
+    fit, axis_names = _as_map(fit)
+    if np.shape(axes) != (2,) or axes[0] == axes[1]:
+        raise InputError(f"axes must be two different axes, such as (1, 3); got {axes!r}.")
     for axis in axes:
         check_count("Each of axes", axis, 1, max(2, fit.n_components))
     columns, ax = [axis - 1 for axis in axes], _axes(ax, (6, 4.8))
@@ -67,7 +77,7 @@ def map(
     ends = positions_of([end for link in links for end in link], fit.labels, "The map").reshape(-1, 2)
     ax.add_collection(LineCollection(list(points[ends]), colors="0.6", linewidths=0.8, zorder=1))
     tips, names = _draw_arrows(ax, points, arrows, axes)
-    ax.set(xlabel=_axis_name(fit, axes[0]), ylabel=_axis_name(fit, axes[1]))
+    ax.set(xlabel=axis_names[columns[0]], ylabel=axis_names[columns[1]])
     everything = np.vstack([points, tips])
     low, high = everything.min(axis=0), everything.max(axis=0)
     margin = 0.13 * (high - low).max()
@@ -80,10 +90,10 @@ def map(
 
 
 def spectrum(fit: ClassicalEmbedding, *, ax: Axes | None = None) -> Axes:
-    """All the eigenvalues of a classical map as shares of the trace: kept, left out and negative."""
+    """All the eigenvalues of a classical map as shares of the positive ones: kept, left out and negative."""
     if not isinstance(fit, ClassicalEmbedding):
         raise InputError("Only a classical map has a spectrum. For this one, plot stress_by_dimension.")
-    ax, shares = _axes(ax), 100 * fit.spectrum_share
+    ax, shares = _axes(ax), 100 * fit.spectrum_share / np.maximum(fit.spectrum_share, 0).sum()
     ranks = np.arange(1, len(shares) + 1)
     kept = (ranks <= fit.n_components) & (shares > 0)
     kinds = [
@@ -97,7 +107,7 @@ def spectrum(fit: ClassicalEmbedding, *, ax: Axes | None = None) -> Axes:
                 ranks[chosen], 0, shares[chosen], colour, linewidth=np.clip(200 / len(ranks), 1.5, 14), label=name
             )
     ax.axhline(0, color="0.3", linewidth=0.8)
-    ax.set(xlabel="Eigenvalue", ylabel="Share of the trace (%)")
+    ax.set(xlabel="Eigenvalue", ylabel="Share of the positive eigenvalues (%)")
     return _finish(ax, whole_numbers=True)
 
 
@@ -148,12 +158,21 @@ def _plain(text: object) -> str:
     return "" if text is None else str(text).replace("$", r"\$")
 
 
-def _axis_name(fit: Embedding, axis: int) -> str:
-    if isinstance(fit, ClassicalEmbedding) and axis <= fit.n_components:
-        # Measured on the coordinates, so that it stays true after a rotation.
-        spread = (fit.coordinates / np.abs(fit.coordinates).max()).var(axis=0)
-        return f"MDS{axis} ({fit.trace_share.sum() * spread[axis - 1] / spread.sum():.1%} of the trace)"
-    return f"MDS{axis}"
+def _as_map(fit: Any) -> tuple[Map, list[str]]:
+    """The map to draw, and a name for each of its axes and for one more."""
+    names: list[str] = []
+    if isinstance(fit, Procrustes):
+        fit = Map(coordinates=fit.coordinates, labels=fit.labels)
+    elif isinstance(fit, pd.DataFrame):
+        frame = indexed_by_names(fit)
+        labels, names = checked_labels(frame.index, len(frame)), [_plain(name) for name in frame.columns]
+        fit = Map(coordinates=rows_by_label(frame, labels, "The map"), labels=labels)
+    elif isinstance(fit, ClassicalEmbedding):
+        shares, whole = axis_shares(fit)
+        names = [f"MDS{axis} ({share:.1%} of the {whole})" for axis, share in enumerate(shares, 1)]
+    elif not isinstance(fit, Map):
+        raise InputError(f"plot.map needs a fitted map or a DataFrame of coordinates; got {type(fit).__name__}.")
+    return fit, names + [f"MDS{axis + 1}" for axis in range(len(names), fit.n_components + 1)]
 
 
 def _draw_points(ax: Axes, points: Floats, values: pd.Series | None) -> None:
@@ -161,18 +180,22 @@ def _draw_points(ax: Axes, points: Floats, values: pd.Series | None) -> None:
     if values is None:
         ax.scatter(points[:, 0], points[:, 1], color=_COLOURS[0], **style)
         return
+    values = groups_or_scale(values)
     absent, handles, names = values.isna().to_numpy(), [], []
-    if values.dtype.kind in "iuf":
-        dots = ax.scatter(
-            points[~absent, 0], points[~absent, 1], c=values[~absent].to_numpy(dtype=float), cmap="viridis", **style
-        )
-        ax.figure.colorbar(dots, ax=ax, label=_plain(values.name), shrink=0.8)
+    if values.dtype.kind in "iufM":
+        dated = values.dtype.kind == "M"
+        shades = dates.date2num(values[~absent]) if dated else values[~absent].to_numpy(dtype=float)
+        dots = ax.scatter(points[~absent, 0], points[~absent, 1], c=shades, cmap="viridis", **style)
+        bar = ax.figure.colorbar(dots, ax=ax, label=_plain(values.name), shrink=0.8)
+        if dated:
+            bar.locator = dates.AutoDateLocator(minticks=3)
+            bar.formatter = dates.AutoDateFormatter(bar.locator)
     else:
-        codes, levels = pd.factorize(values, sort=isinstance(values.dtype, pd.CategoricalDtype))
-        for code, level in enumerate(levels):
+        codes, levels = group_codes(values)
+        for code in np.unique(codes[~absent]).tolist():
             look: dict[str, Any] = {"color": _COLOURS[code % len(_COLOURS)], "marker": _MARKERS[code % len(_MARKERS)]}
             handles.append(ax.scatter(points[codes == code, 0], points[codes == code, 1], **look, **style))
-            names.append(_plain(level))
+            names.append(_plain(levels[code]))
     if absent.any():
         handles.append(
             ax.scatter(points[absent, 0], points[absent, 1], color="0.6", marker="x", s=style["s"], linewidths=1)

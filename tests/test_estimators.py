@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from helpers import cloud
 from numpy.testing import assert_allclose
@@ -11,7 +12,14 @@ from mdscore.estimators import ClassicalMDS, MetricMDS, NonmetricMDS
 
 
 @pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")  # the checks use one feature and far-apart blobs
-@parametrize_with_checks([ClassicalMDS(), MetricMDS(n_init=2), NonmetricMDS(n_init=2)])
+@pytest.mark.filterwarnings("ignore:Row .* shares no known column")
+@parametrize_with_checks(
+    [
+        model.set_params(metric=metric)
+        for metric in ("euclidean", "precomputed", "gower")
+        for model in (ClassicalMDS(), MetricMDS(n_init=2), NonmetricMDS(n_init=2))
+    ]
+)
 def test_scikit_learns_own_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it one check skips itself
     check(estimator)
@@ -31,3 +39,28 @@ def test_precomputed_tables_and_gower(eurodist):
     flowers = mdscore.datasets.flowers()
     model = ClassicalMDS(metric="gower").fit(flowers)
     assert_allclose(model.transform(flowers.iloc[:2]), model.embedding_[:2])  # by the fitted ranges, not these rows'
+
+
+@pytest.mark.parametrize("kind", [ClassicalMDS, MetricMDS])
+def test_a_precomputed_table_is_matched_by_label(kind, eurodist):
+    table, model = eurodist.to_frame(), kind(metric="precomputed")
+    expected = model.fit_transform(table.iloc[:, ::-1])
+    assert model.result_.labels == eurodist.labels
+    for columns in (table, table.iloc[:, ::-1], table.sample(frac=1, axis=1, random_state=0)):
+        assert_allclose(model.transform(columns), expected, atol=1e-6)
+
+
+def test_a_subclass_may_add_a_parameter_and_the_seed_may_be_a_random_state():
+    class Named(MetricMDS):
+        def __init__(self, name="map", random_state=None):
+            super().__init__(n_init=3, random_state=random_state)
+            self.name = name
+
+    first, second = (Named(random_state=np.random.RandomState(1)).fit_transform(cloud(20, 5)) for _ in range(2))
+    assert_allclose(first, second)
+
+
+def test_rows_that_share_no_column_are_a_typical_distance_apart():
+    with pytest.warns(mdscore.MDSWarning, match="Row 0 shares no known column"):
+        model = ClassicalMDS(1, metric="gower").fit([[0, np.nan], [np.nan, 0], [4, 1], [2, 4]])
+    assert model.result_.dissimilarities.values[0, 1] == pytest.approx(np.mean([1, 0.5, 0.25, 1, 0.625]))

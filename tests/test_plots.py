@@ -1,9 +1,12 @@
 import io
+import re
 from itertools import combinations
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
+from helpers import distances
 from gallery import GROUPS, HOSTILE, POINTS, TABLE
 from numpy.testing import assert_allclose
 
@@ -47,10 +50,54 @@ def test_the_diagnostic_plots_draw_their_numbers(dogs, eurodist):
     _, (first, second, third) = plt.subplots(1, 3)
     plot.spectrum(mdscore.classical_mds(dogs), ax=first)
     assert_allclose(
-        [bar[1, 1] for bars in first.collections for bar in bars.get_segments()], [72.3, 25, 6, 0.2, -3.5], atol=0.05
+        [bar[1, 1] for bars in first.collections for bar in bars.get_segments()],
+        [69.8, 24.1, 5.8, 0.2, -3.4],
+        atol=0.05,
     )
     fit = mdscore.nonmetric_mds(eurodist, n_init=1)
     plot.shepard(fit, ax=second)
     assert_allclose(np.unique(second.lines[0].get_ydata()), np.unique(fit.pairs()["disparity"]))
     table = mdscore.stress_by_dimension(dogs, "classical")
     assert_allclose(plot.stress_by_dimension(table, ax=third).lines[1].get_ydata(), table["stress"])
+
+
+def test_an_axis_has_the_share_that_scikit_bio_gives(dune):
+    fit = mdscore.classical_mds(dune)
+    assert plot.map(fit, labels=False).get_xlabel() == "MDS1 (37.4% of the positive eigenvalues)"
+    assert plot.map(fit.rotated(90), labels=False).get_ylabel() == "MDS2 (37.4% of the positive eigenvalues)"
+    assert "share of the positive eigenvalues  37.4% + 22.3%" in repr(fit)
+
+
+@pytest.mark.parametrize(("n", "whole"), [(30, "positive eigenvalues"), (2501, "squared eigenvalues")])
+def test_no_share_passes_the_whole(n, whole):
+    fit = mdscore.classical_mds(distances(np.linspace(0, 1, n)[:, None]) ** 3, 1)
+    share, name = re.fullmatch(r"MDS1 \((.*)% of the (.*)\)", plot.map(fit, labels=False).get_xlabel()).groups()
+    assert fit.trace_share[0] > 1
+    assert (50 < float(share) <= 100, name) == (True, whole)
+
+
+def test_groups_keep_their_colours_in_any_order_and_subset(dune):
+    def colours(groups):
+        fit = mdscore.classical_mds(dune.to_frame().loc[groups.index, groups.index])
+        legend = plot.map(fit, groups, labels=False).get_legend()
+        return {
+            t.get_text(): tuple(h.get_facecolor()[0]) for t, h in zip(legend.texts, legend.legend_handles, strict=True)
+        }
+
+    groups = mdscore.datasets.dune_environment()["Management"]
+    assert colours(groups.astype(str)) == colours(groups.astype(str)[::-1])
+    assert colours(groups[groups != "BF"]).items() < colours(groups).items()
+
+
+def test_dates_get_a_colour_bar(dune):
+    ax = plot.map(mdscore.classical_mds(dune), pd.date_range("2020", periods=20, freq="YS"), labels=False)
+    ax.figure.draw_without_rendering()
+    assert all(2020 <= int(text.get_text()) <= 2040 for text in ax.figure.axes[1].get_yticklabels())
+
+
+def test_any_coordinates_can_be_drawn():
+    moved = mdscore.procrustes(POINTS, 2 * POINTS)
+    for fit, expected in [(POINTS, POINTS), (POINTS.reset_index(), POINTS), (moved, 2 * POINTS)]:
+        assert_allclose(plot.map(fit, labels=False).collections[0].get_offsets(), expected)
+    with pytest.raises(mdscore.InputError, match="two different axes"):
+        plot.map(mdscore.classical_mds(TABLE, 3), axes=(1, 2, 3))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.arrays import random_generator
 from .._base.errors import DegenerateWarning, check_choice, check_count
 from .._base.limits import TRANSFORMED
 from .._base.progress import Progress
@@ -67,7 +68,7 @@ def stress_by_dimension(
     check_choice("method", method, METHODS)
     check_count("max_components", max_components)
     check_count("n_shuffles", n_shuffles)
-    table, generator = as_dissimilarities(d, TRANSFORMED), np.random.default_rng(rng)
+    table, generator = as_dissimilarities(d, TRANSFORMED), random_generator(rng)
     dimensions = pd.RangeIndex(1, min(max_components, len(table) - 1) + 1, name="dimensions")
     iterative = method != "classical"
     fit = partial(METHODS[method], **options, **({"rng": generator, "progress": False} if iterative else {}))

@@ -49,8 +49,23 @@ def is_dask(array: object) -> bool:
 
 
 def largest_cell(table: NDArray[Any]) -> tuple[int, int]:
-    """The row and column of the largest entry; of a mask, its first True."""
+    """The row and column of the largest entry."""
     return divmod(int(np.argmax(table)), table.shape[1])
+
+
+def first_marked(mask: NDArray[np.bool_]) -> tuple[int, int]:
+    """The row and column of the first True."""
+    return largest_cell(mask)
+
+
+def unmasked(array: NDArray[Any]) -> NDArray[Any]:
+    """A plain array, with NaN in any masked cells."""
+    return np.ma.filled(array.astype(float), np.nan) if np.ma.isMaskedArray(array) else np.asarray(array)
+
+
+def random_generator(rng: Any) -> np.random.Generator:
+    """A generator from a seed, a generator or a legacy RandomState."""
+    return np.random.default_rng(rng.randint(2**31, size=4) if isinstance(rng, np.random.RandomState) else rng)
 
 
 def pair_objects(n: int, positions: Indices) -> tuple[Indices, Indices]:

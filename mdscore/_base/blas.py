@@ -10,33 +10,24 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-_lock = Lock()
-_holders = 0
-_users_counts: list[int] = []
+_limiting = Lock()
 
 
 @cache
-def _libraries() -> list[Any]:
+def _blas() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas").lib_controllers
+    return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    # Counted under a lock, so that overlapping fits still restore the user's own setting.
-    global _holders
-    with _lock:
-        if not _holders:
-            _users_counts[:] = [library.num_threads for library in _libraries()]
-            for library in _libraries():
-                library.set_num_threads(1)
-        _holders += 1
-    try:
+    # Only the thread that set the limit can lift it, so a fit that overlaps another leaves it alone.
+    if not _limiting.acquire(blocking=False):
         yield
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield
     finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                for library, count in zip(_libraries(), _users_counts, strict=True):
-                    library.set_num_threads(count)
+        _limiting.release()

@@ -22,7 +22,10 @@ class Progress:
         if self._bar is None:
             from tqdm import tqdm
 
-            self._bar = tqdm(**self._options)
+            class Bar(tqdm):
+                monitor_interval = 0  # the monitor is a thread
+
+            self._bar = Bar(**self._options)
         if stress is not None:
             self._bar.set_postfix_str(f"stress {stress:.6f}", refresh=False)
         self._bar.update(self._done - self._bar.n)

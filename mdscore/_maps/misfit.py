@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
 from .._base.arrays import Floats
-from .._tables.dissimilarities import Dissimilarities
+from .._base.storage import Storage
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def ratio_fit(dissimilarities: Floats, distances: Floats, unit: float) -> PairFi
     return PairFit(distances, slope * dissimilarities, None, unit)
 
 
-def ratio_misses(d: Dissimilarities, coordinates: Floats) -> Misses:
+def ratio_misses(d: Storage, coordinates: Floats) -> Misses:
     """The `misses` of a `ratio_fit`, in one pass that holds nothing of the table's size."""
-    points, squares = coordinates / np.abs(coordinates).max(), d._row_squares
+    points, squares = coordinates / np.abs(coordinates).max(), d.row_squares
     spread = len(points) * np.square(points - points.mean(axis=0)).sum()
     # The best slope is known only after the pass. Measuring from a close guess keeps a small stress accurate.
     guess = np.sqrt(2 * spread / squares.sum())
@@ -58,6 +58,6 @@ def ratio_misses(d: Dissimilarities, coordinates: Floats) -> Misses:
         errors = cdist(points[rows], points[columns]) - guess * tile
         return [errors * tile, np.square(errors)]
 
-    crossed, squared = d._pair_totals(terms, 2).T
+    crossed, squared = d.pair_totals(terms, 2).T
     correction = crossed.sum() / squares.sum()
     return Misses(np.maximum(squared - 2 * correction * crossed + correction**2 * squares, 0), float(spread))

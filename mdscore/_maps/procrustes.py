@@ -1,16 +1,17 @@
 """Procrustes alignment of one configuration to another."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from .._base.arrays import Floats, frozen, is_frame, safe_unit
+from .._base.arrays import Floats, frozen, is_frame, is_series, safe_unit
 from .._base.errors import InputError
-from .._base.labels import Labels, checked_labels
+from .._base.labels import checked_labels, counts_from_zero
 from .._base.summary import Summarized, Summary
-from .._tables.matching import rows_by_label
+from .._tables.matching import match_rows, rows_by_label
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +43,7 @@ class Procrustes(Summarized):
     translation: Floats
     residuals: Floats
     disparity: float
-    labels: Labels
+    labels: Sequence[Hashable]
 
     @property
     def mirrored(self) -> bool:
@@ -79,17 +80,31 @@ def procrustes(source: Any, target: Any, *, scale: bool = True) -> Procrustes:
     >>> round(fit.scale, 6), fit.mirrored, round(fit.disparity, 6)
     (3.0, True, 0.0)
     """
-    source, target = (side.to_frame() if hasattr(side, "coordinates") else side for side in (source, target))
-    labels = checked_labels(source.index if is_frame(source) else None, len(source))
+    source, target = indexed_by_names(source), indexed_by_names(target)
+    if hasattr(source, "coordinates"):
+        labels = source.labels
+    elif not is_frame(source):  # an array goes by position, whatever the other side is called
+        labels, target = checked_labels(None, len(source)), getattr(target, "coordinates", target)
+        target = target.reset_index(drop=True) if is_frame(target) else target
+    elif hasattr(target, "coordinates") and counts_from_zero(source.index):  # the map's labels say how to read it
+        rows = np.argsort(match_rows(source, target.labels, "The source")[0])
+        labels = tuple(target.labels[i] for i in rows)
+        source, target = rows_by_label(source, target.labels, "The source")[rows], target.coordinates[rows]
+    else:
+        labels = checked_labels(source.index, len(source))
     return align(
-        rows_by_label(source, labels, "The source"),
-        rows_by_label(target, labels, "The target"),
-        scale,
-        labels,
+        rows_by_label(source, labels, "The source"), rows_by_label(target, labels, "The target"), scale, labels
     )
 
 
-def align(source: Floats, target: Floats, scale: bool, labels: Labels) -> Procrustes:
+def indexed_by_names(side: Any) -> Any:
+    """A Series as a frame. Coordinates are numbers, so a frame's one column of text can only hold their names."""
+    side = side.to_frame() if is_series(side) else side
+    texts = side.infer_objects().select_dtypes(exclude=["number", "bool"]).columns if is_frame(side) else []
+    return side.set_index(texts[0]) if len(texts) == 1 and side.shape[1] > 1 else side
+
+
+def align(source: Floats, target: Floats, scale: bool, labels: Sequence[Hashable]) -> Procrustes:
     """`procrustes` for arrays whose rows already match."""
     width = max(source.shape[1], target.shape[1])
     source, target = (np.pad(side, ((0, 0), (0, width - side.shape[1]))) for side in (source, target))

@@ -2,52 +2,69 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import scipy  # its parts load on first use
 
-from .._base.arrays import Floats
-from .._base.errors import InputError, check_count, quoted
-from .._base.labels import Labels
+from .._base.arrays import Floats, random_generator
+from .._base.errors import InputError, MDSWarning, check_count, quoted, warn
+from .._tables.columns import as_floats, as_measurements, group_codes
 from .._tables.matching import frame_by_label
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def fit_variables(coordinates: Floats, labels: Labels, variables: Any, permutations: int, rng: Any) -> pd.DataFrame:
+def fit_variables(
+    coordinates: Floats, labels: Sequence[Hashable], variables: Any, permutations: int, rng: Any
+) -> pd.DataFrame:
     import pandas as pd
 
     check_count("permutations", permutations)
-    frame = frame_by_label(pd.DataFrame(variables), labels, "The table of variables").infer_objects()
-    points, generator, rows = coordinates / np.abs(coordinates).max(), np.random.default_rng(rng), []
-    for name, column in frame.items():
-        known = column.notna().to_numpy()
-        if column.nunique() < 2 or known.sum() < points.shape[1] + 2 or column.isin([np.inf, -np.inf]).any():
-            raise InputError(
-                f"The variable {quoted([name])} is constant, infinite or nearly all missing. Leave it out."
-            )
-        rows.append(_fit_variable(points[known] - points[known].mean(axis=0), column[known], permutations, generator))
+    frame = pd.DataFrame(frame_by_label(variables, labels, "The table of variables"))
+    points, generator = coordinates / np.abs(coordinates).max(), random_generator(rng)
+    rows = [_fit_variable(points, column, permutations, generator) for _, column in frame.items()]
     axes = [f"MDS{axis + 1}" for axis in range(points.shape[1])]
-    return pd.DataFrame(rows, index=frame.columns, columns=[*axes, "r2", "p"])
+    return pd.DataFrame(rows, index=frame.columns, columns=[*axes, "r2", "p", "n"])
 
 
 def _fit_variable(points: Floats, column: pd.Series, permutations: int, rng: np.random.Generator) -> list[float]:
-    """An arrow, r² and p. r² is the squared overlap of two bases: the map's axes and the variable."""
-    import pandas as pd
+    """An arrow, r², p and n. r² is the squared overlap of two bases: the map's axes and the variable."""
     from scipy.linalg import orth
 
-    if column.dtype.kind in "biuf":
-        values = column.to_numpy(dtype=float)
+    measurements = as_measurements(column)
+    if measurements is None:
+        codes = group_codes(column)[0]
+        values = np.where(codes < 0, np.nan, codes)
+    else:
+        values = as_floats(measurements)
+    known = ~np.isnan(values)
+    points, values, arrow = points[known], values[known], np.full(points.shape[1], np.nan)
+    levels, level_of = np.unique(values, return_inverse=True)
+    if len(levels) < 2 or len(values) < points.shape[1] + 2 or np.isinf(values).any():
+        raise InputError(
+            f"The variable {quoted([column.name])} is constant, infinite or nearly all missing. Leave it out."
+        )
+    points = points - points.mean(axis=0)
+    if measurements is not None:
         values = values - values.mean()
         values /= np.abs(values).max()
         arrow = np.linalg.lstsq(points, values)[0]
         arrow /= np.linalg.norm(arrow) or 1
         fixed, shuffled = orth(points), values[:, None] / np.linalg.norm(values)
+    elif len(levels) < len(values):
+        members = scipy.sparse.csr_array((np.bincount(level_of)[level_of] ** -0.5, (np.arange(len(values)), level_of)))
+        fixed, shuffled = members, points / np.linalg.norm(points)
     else:
-        members = pd.get_dummies(column.astype(object)).to_numpy(dtype=float)
-        arrow = np.full(points.shape[1], np.nan)
-        fixed, shuffled = members / np.sqrt(members.sum(axis=0)), points / np.linalg.norm(points)
-    r2 = np.square(fixed.T @ shuffled).sum()
-    as_good = sum(np.square(fixed.T @ rng.permutation(shuffled)).sum() >= r2 - 1e-12 for _ in range(permutations))
-    return [*arrow, r2, (1 + as_good) / (1 + permutations)]
+        warn(
+            f"Every object has its own value of {quoted([column.name])}, which is text, so it forms no groups to test. "
+            "If it holds numbers or dates, convert it with pandas.to_numeric or pandas.to_datetime.",
+            MDSWarning,
+        )
+        return [*arrow, np.nan, np.nan, len(values)]
+    across = fixed.T
+    r2 = np.square(across @ shuffled).sum()
+    as_good = sum(np.square(across @ rng.permutation(shuffled)).sum() >= r2 - 1e-12 for _ in range(permutations))
+    return [*arrow, r2, (1 + as_good) / (1 + permutations), len(values)]

@@ -7,17 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats, frozen, largest_cell, scaled_squares
+from .._base.arrays import Floats, first_marked, frozen, scaled_squares
 from .._base.errors import DegenerateWarning, check_dimensions, warn
-from .._base.labels import Labels
-from .._base.limits import CLASSICAL, DENSE
+from .._base.labels import checked_labels
+from .._base.limits import CLASSICAL, DENSE, Limit
 from .._base.summary import Summary, counted
 from .._maps.embedding import Embedding
 from .._spectral.centering import scaled_gram
-from .._spectral.eigensolvers import Eigenpairs, choose_solver, leading_eigenpairs
-from .._spectral.orientation import ZERO, canonical_axes
-from .._tables.dissimilarities import Dissimilarities, as_complete, missing_pair
-from .._tables.stored import StoredDissimilarities, is_stored
+from .._spectral.eigensolvers import choose_solver, leading_eigenpairs, principal_coordinates
+from .._spectral.orientation import ZERO
+from .._tables.dissimilarities import Dissimilarities, as_complete, from_storage
+from .._tables.stored import is_stored, stored
+from .._tables.validation import missing_pair
+
+_LARGEST_SPECTRUM = 2500  # objects up to which a summary or a plot waits for all the eigenvalues: about a second
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -31,7 +34,7 @@ class ClassicalEmbedding(Embedding):
     """
 
     solver: str
-    _axes: Floats  # the principal coordinates as first found, in units of dissimilarities._unit
+    _axes: Floats  # the principal coordinates as first found, in units of the storage's unit
 
     @property
     def eigenvalues(self) -> Floats:
@@ -47,6 +50,14 @@ class ClassicalEmbedding(Embedding):
     def trace_share(self) -> Floats:
         """Each kept eigenvalue over the trace of G. With negative eigenvalues the sum can pass 1."""
         return frozen(self._kept / self._gram_diagonal.sum())
+
+    @property
+    def positive_share(self) -> Floats:
+        """Each kept eigenvalue over the sum of the positive ones, as scikit-bio and QIIME 2 give it.
+
+        The first use costs a full decomposition.
+        """
+        return frozen(self._kept / np.maximum(self._spectrum, 0).sum())
 
     @property
     def spectrum_share(self) -> Floats:
@@ -68,24 +79,23 @@ class ClassicalEmbedding(Embedding):
             gram = (diagonal[rows, None] + diagonal[columns] - np.square(tile)) / 2
             return [np.square(gram - axes[rows] @ axes[columns].T), np.square(gram)]
 
-        missed, total = self.dissimilarities._pair_totals(terms, 2).sum(axis=0)
+        missed, total = self.dissimilarities.storage.pair_totals(terms, 2).sum(axis=0)
         missed += np.square(diagonal - np.square(axes).sum(axis=1)).sum()
         return float(np.sqrt(missed / (total + diagonal @ diagonal)))
 
     def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
         """Gower's formula: the least-squares solution of Xx = the new object's inner products."""
         if np.isnan(rows.sum()):
-            i, j = largest_cell(np.isnan(rows))
+            i, j = first_marked(np.isnan(rows))
             raise missing_pair("Placing an object in a classical map", names[i], self.labels[j])
-        unit, inverse = self.dissimilarities._unit, self._inverse
+        unit, inverse = self.dissimilarities.storage.unit, self._inverse
         products = self._gram_diagonal @ inverse - scaled_squares(rows, unit) @ inverse
-        return products * (unit * self._zoom / 2) + self.coordinates.mean(axis=0)
+        return products * (unit / 2)
 
     @cached_property
     def _inverse(self) -> Floats:
         """The transposed pseudo-inverse of the centred map."""
-        centred = (self.coordinates - self.coordinates.mean(axis=0)) / (self.dissimilarities._unit * self._zoom)
-        inverse = np.linalg.pinv(centred, rcond=1e-9).T
+        inverse = np.linalg.pinv(self._axes, rcond=1e-9).T
         return inverse - inverse.mean(axis=0)
 
     @property
@@ -95,31 +105,50 @@ class ClassicalEmbedding(Embedding):
     @cached_property
     def _spectrum(self) -> Floats:
         DENSE.check(len(self.labels))
-        values = np.linalg.eigvalsh(scaled_gram(self.dissimilarities))[::-1]
+        values = np.linalg.eigvalsh(scaled_gram(self.dissimilarities.storage))[::-1]
         return np.where(np.abs(values) > ZERO * values[0], values, 0.0)
 
     @cached_property
     def _gram_diagonal(self) -> Floats:
-        means = self.dissimilarities._row_squares / len(self.labels)
+        means = self.dissimilarities.storage.row_squares / len(self.labels)
         return means - means.mean() / 2
 
     def _unscaled(self, eigenvalues: Floats) -> Floats:
-        unit = self.dissimilarities._unit
+        unit = self.dissimilarities.storage.unit
         with np.errstate(over="ignore"):  # the square of 1e160 is out of range; shares and maps are not
             return frozen(eigenvalues * unit * unit)
 
     def _summary(self) -> Summary:
-        shares = self.trace_share
+        shares, whole = _kept_shares(self)
         parts = " + ".join(f"{share:.1%}" for share in shares)
         return Summary(
             self._title("Classical scaling"),
             {
                 "eigenvalues": ", ".join(f"{mu:.6g}" for mu in self.eigenvalues),
-                "share of the trace": f"{parts} = {shares.sum():.1%}" if len(shares) > 1 else parts,
+                f"share of the {whole}": f"{parts} = {shares.sum():.1%}" if len(shares) > 1 else parts,
                 "strain": f"{self.strain:.4f}",
                 "stress-1": f"{self.stress:.4f}",
             },
         )
+
+
+def axis_shares(fit: ClassicalEmbedding) -> tuple[Floats, str]:
+    """The share to print for each axis as it now stands, and what it is a share of: "of the …"."""
+    shares, whole = _kept_shares(fit)
+    # Measured on the coordinates, so that it stays true after a rotation.
+    centred = (fit.coordinates - fit.coordinates.mean(axis=0)) / np.abs(fit.coordinates).max()
+    turn = np.linalg.svd(centred, full_matrices=False).Vh[: len(shares)]
+    return shares @ np.square(turn), whole
+
+
+def _kept_shares(fit: ClassicalEmbedding) -> tuple[Floats, str]:
+    """Shares of the positive eigenvalues or, where finding them all costs too much, of a total that is at hand."""
+    if len(fit.labels) <= _LARGEST_SPECTRUM:
+        return fit.positive_share, "positive eigenvalues" if fit._spectrum[-1] < 0 else "trace"
+    if fit.trace_share.sum() <= 1 + 1e-9:
+        return fit.trace_share, "trace"
+    squares = np.square(fit._kept / fit._kept[0])
+    return squares * (1 - fit.strain**2) / squares.sum(), "squared eigenvalues"
 
 
 def classical_mds(
@@ -154,35 +183,33 @@ def classical_mds(
     ----------
     Torgerson (1952); Gower (1966).
     """
-    limit = DENSE if solver in ("dense", "power") else CLASSICAL
-    if isinstance(d, StoredDissimilarities):
-        d = d._cells
-    table = StoredDissimilarities(d) if is_stored(d) else as_complete(d, "Classical scaling", limit)
+    if isinstance(d, Dissimilarities) and not d.storage.in_memory:
+        d = d.storage.cells  # checked afresh, since it may have changed
+    if is_stored(d):
+        table = from_storage(stored(d), checked_labels(None, len(d)))
+    else:
+        table = as_complete(d, "Classical scaling", classical_limit(solver))
     check_dimensions(n_components, len(table))
     fit, values = classical_map(table, n_components, solver, progress)
     warn_if_degenerate(values, n_components)
     return fit
 
 
+def classical_limit(solver: str) -> Limit:
+    return DENSE if solver in ("dense", "power") else CLASSICAL
+
+
 def classical_map(
     table: Dissimilarities, count: int, solver: str, progress: bool | None
 ) -> tuple[ClassicalEmbedding, Floats]:
     """The map, and its scaled eigenvalues with any that tie with the last."""
-    solver = choose_solver(solver, table, count)
-    pairs = leading_eigenpairs(table, count, solver, progress)
+    solver = choose_solver(solver, table.storage, count)
+    pairs = leading_eigenpairs(table.storage, count, solver, progress)
     axes = principal_coordinates(pairs, count, table.labels)
-    fit = ClassicalEmbedding(coordinates=axes * table._unit, dissimilarities=table, solver=solver, _axes=axes)
+    fit = ClassicalEmbedding(
+        coordinates=axes * table.storage.unit, labels=table.labels, dissimilarities=table, solver=solver, _axes=axes
+    )
     return fit, pairs[0]
-
-
-def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels) -> Floats:
-    """√μ·y for the first `count` pairs, with a zero column where μ is not positive."""
-    values, vectors = pairs
-    filled = int((values > ZERO * values[0]).sum())
-    shown = min(filled, count)
-    axes = np.zeros((len(vectors), count))
-    axes[:, :shown] = canonical_axes(values[:filled], vectors[:, :filled], labels)[:, :shown] * np.sqrt(values[:shown])
-    return axes
 
 
 def warn_if_degenerate(values: Floats, count: int) -> None:

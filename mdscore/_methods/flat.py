@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
-from .._base.arrays import Floats, frozen
+from .._base.arrays import Floats, frozen, random_generator
 from .._base.errors import DegenerateWarning, check_choice, check_dimensions, warn
-from .._base.limits import METRIC, TRANSFORMED
+from .._base.limits import METRIC, TRANSFORMED, Limit
 from .._base.parallel import upper_tiles
 from .._spectral.orientation import principal_axes
 from .._stress.descent import OUT_OF_STEPS
@@ -89,8 +89,7 @@ def metric_mds(
     """
     check_choice("transform", transform, ["ratio", "interval"])
     settings = Settings(init, n_init, max_iter, tol, rng, progress, algorithm, keep_iterates)
-    plain = transform == "ratio" and weights is None
-    table = as_dissimilarities(d, METRIC if plain else TRANSFORMED)
+    table = as_dissimilarities(d, metric_limit(transform, weights))
     model = f"{transform} transform" + ("" if power == 1 else f" of d^{power}") + describe_pairs(table, weights)
     make_transform = Transform if transform == "ratio" else Interval
     problem = pose(table, weights, power)
@@ -195,9 +194,15 @@ def smallest_space_analysis(
     return _fit(SmallestSpaceEmbedding, title, model, table, pose(table, None), n_components, RankImages, settings)
 
 
+def metric_limit(transform: str, weights: Any) -> Limit:
+    return METRIC if transform == "ratio" and weights is None else TRANSFORMED
+
+
 def describe_pairs(table: Dissimilarities, weights: Any) -> str:
     words = "" if weights is None else ", Sammon's weights" if isinstance(weights, str) else ", pair weights"
-    return words + (f", missing pairs left out ({np.isnan(table.values).sum() // 2:,})" if table._incomplete else "")
+    return words + (
+        f", missing pairs left out ({np.isnan(table.values).sum() // 2:,})" if table.storage.incomplete else ""
+    )
 
 
 def _fit(
@@ -211,7 +216,7 @@ def _fit(
     settings: Settings,
 ) -> Result:
     check_dimensions(m, len(table))
-    rng = np.random.default_rng(settings.rng)
+    rng = random_generator(settings.rng)
     fresh_start = partial(random_start, problem, m, rng)
     if not isinstance(settings.init, str):
         first_start = given_start(settings.init, problem, m)
@@ -221,7 +226,7 @@ def _fit(
     loss = Loss(problem, Euclidean(m), None if make_transform is Transform else make_transform)
     outcome = search(loss, first_start - first_start.mean(axis=0), fresh_start, settings, rng, title)
     run = outcome.best
-    if np.ptp(problem.row_squares) <= 1e-12 * problem.total and np.nanmin(table.condensed()) == table._largest:
+    if np.ptp(problem.row_squares) <= 1e-12 * problem.total and np.nanmin(table.condensed()) == table.storage.largest:
         if m < len(table) - 1:
             warn("All dissimilarities are equal, so the map and its axes are arbitrary.", DegenerateWarning)
     elif isinstance(loss.transform, Monotone):
@@ -231,6 +236,7 @@ def _fit(
         _clear_surplus_axes(coordinates)
     return result(
         coordinates=coordinates,
+        labels=table.labels,
         dissimilarities=table,
         method=title,
         model=model,

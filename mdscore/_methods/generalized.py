@@ -1,7 +1,7 @@
 """Generalized MDS: the least-stress map in a space that need not be flat."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -9,11 +9,10 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import squareform
 
-from .._base.arrays import Floats, frozen, safe_unit
+from .._base.arrays import Floats, frozen, random_generator, safe_unit
 from .._base.blas import one_blas_thread
 from .._base.errors import InputError, MDSWarning, check_count, warn
 from .._base.limits import GENERALIZED, ON_MESH
-from .._maps.embedding import Embedding
 from .._maps.misfit import Misses
 from .._maps.rotation import rotation_matrix
 from .._spectral.orientation import canonical_axes
@@ -59,14 +58,14 @@ class GeneralizedEmbedding(IterativeEmbedding):
     def aligned_to(self, target: Any, *, scale: bool = False) -> Self:
         if scale:
             raise InputError("A map in this space cannot be resized. Leave out scale=.")
-        goal = rows_by_label(target.to_frame() if isinstance(target, Embedding) else target, self.labels, "The target")
+        goal = rows_by_label(target, self.labels, "The target")
         goal = np.pad(goal, ((0, 0), (0, max(0, self.n_components - goal.shape[1]))))[:, : self.n_components]
         return self.rotated(orthogonal_procrustes(self.coordinates / np.abs(self.coordinates).max(), goal)[0])
 
     def rotated(self, rotation: Any = "varimax") -> Self:
         if not isinstance(self.space, Curved):
             raise InputError(f"Turning a map in {self.space} would change its distances. Use mdscore.procrustes.")
-        return replace(self, coordinates=self.coordinates @ rotation_matrix(rotation, self.coordinates))
+        return self._moved(rotation_matrix(rotation, self.coordinates), np.zeros(self.n_components))
 
     def _scaled_distances(self) -> tuple[Floats, float]:
         unit = safe_unit(self._lengths.max())
@@ -83,12 +82,12 @@ class GeneralizedEmbedding(IterativeEmbedding):
         if isinstance(space, Mesh):
             from ..spaces._surfaces.solver import place_on
 
-            return place_on(space._geodesics, self.coordinates, targets * self._problem.unit, weights)
+            return place_on(space._geodesics, self._as_fitted, targets * self._problem.unit, weights)
         if not isinstance(space, Curved):
             unit = self._problem.unit
-            return place(space, self.coordinates / unit, targets, weights) * unit
+            return place(space, self._as_fitted / unit, targets, weights) * unit
         targets = targets * (self._problem.unit / (space.size or 1.0))
-        return space.to_coordinates(place(space, space.from_coordinates(self.coordinates), targets, weights))
+        return space.to_coordinates(place(space, space.from_coordinates(self._as_fitted), targets, weights))
 
     def _title(self, method: str) -> str:
         return f"{method} of {len(self.coordinates):,} objects into {self.space}"
@@ -148,6 +147,7 @@ def generalized_mds(
         )
     return GeneralizedEmbedding(
         coordinates=coordinates,
+        labels=table.labels,
         dissimilarities=table,
         method=_TITLE,
         model=f"ratio transform{describe_pairs(table, weights)}",
@@ -164,7 +164,7 @@ def _in_flat(problem: Problem, space: Space, settings: Settings) -> tuple[Outcom
     check_count("The space's dimension", getattr(space, "dimension", None))
     if problem.unit != 1 and not space.scales_freely:
         raise InputError("The dissimilarities are too large or too small for this space. Rescale them.")
-    rng = np.random.default_rng(settings.rng)
+    rng = random_generator(settings.rng)
     fresh = partial(random_start, problem, space.dimension, rng)
     if isinstance(settings.init, str):
         first = classical_start(problem, space.dimension, rng) if settings.init == "classical" else fresh()
@@ -183,7 +183,7 @@ def _in_curved(problem: Problem, space: Curved, settings: Settings) -> tuple[Cur
         raise InputError(
             f"The table spans {largest / size:.0f} radii of {space}, too many to hold. Let the curvature be fitted."
         )
-    rng = np.random.default_rng(settings.rng)
+    rng = random_generator(settings.rng)
     loss = Loss(problem, space, partial(Resized, size=size, least=largest / space.widest))
 
     def fresh() -> Floats:

@@ -93,21 +93,16 @@ class IterativeEmbedding(Embedding):
         )
         return float(scaled.squared_misses().sum()) * problem.weight_unit * problem.unit * problem.unit
 
-    def _moved(self, coordinates: Floats, scale: float) -> Self:
-        return replace(
-            super()._moved(coordinates, scale), iterates=carried_along(self.iterates, self.coordinates, coordinates)
-        )
+    def _moved(self, matrix: Floats, shift: Floats) -> Self:
+        iterates = None if self.iterates is None else frozen(self.iterates @ matrix + shift)
+        return replace(super()._moved(matrix, shift), iterates=iterates)
 
     def _place(self, rows: Floats, names: Sequence[Hashable]) -> Floats:
-        table = self.dissimilarities.values
-        targets, weights = self._targets_and_weights(rows, names)
-        unit, centre = self._problem.unit * self._zoom, self.coordinates.mean(axis=0)
-        points = (
-            place(Euclidean(self.n_components), (self.coordinates - centre) / unit, targets, weights) * unit + centre
-        )
+        table, anchors, unit = self.dissimilarities.values, self._as_fitted, self._problem.unit
+        points = place(Euclidean(anchors.shape[1]), anchors / unit, *self._targets_and_weights(rows, names)) * unit
         for i, j in np.argwhere(rows == 0):  # a copy of a fitted object goes where that object is
             if np.allclose(rows[i], table[j], rtol=1e-9, atol=0, equal_nan=True):
-                points[i] = self.coordinates[j]
+                points[i] = anchors[j]
         return points
 
     def _targets_and_weights(self, rows: Floats, names: Sequence[Hashable]) -> tuple[Floats, Floats]:
@@ -128,11 +123,11 @@ class IterativeEmbedding(Embedding):
         powered = (rows / problem.unit ** (1 / problem.power)) ** problem.power
         if self._make_transform is Transform:
             return powered
-        fit = self._pair_fit()
+        fit = replace(self, coordinates=self._as_fitted, _move=None)._pair_fit()
         used = ~np.isnan(fit.disparities)
         levels, level_of = np.unique(squareform(problem.targets, checks=False)[used], return_inverse=True)
         # The map was drawn towards disparities that are larger by this factor than the regression's.
-        stretch = fit.unit / (problem.unit * self._zoom) / (1 - self.stress**2)
+        stretch = fit.unit / problem.unit / (1 - self.stress**2)
         heights = stretch * np.bincount(level_of, fit.disparities[used]) / np.bincount(level_of)
         if levels[0] > 0:
             levels, heights = np.append(0, levels), np.append(0, heights)

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.arrays import Floats, Indices, frozen, scaled_squares
+from .._base.arrays import Floats, Indices, frozen, random_generator, scaled_squares
 from .._base.blas import one_blas_thread
 from .._base.errors import InputError, check_count, check_dimensions, quoted
+from .._base.labels import checked_labels
 from .._base.progress import Progress
 from .._base.summary import Summarized, Summary, counted
-from .._maps.embedding import coordinate_frame
-from .._tables.dissimilarities import Dissimilarities
+from .._maps.map import coordinate_frame
+from .._tables.dissimilarities import Dissimilarities, from_storage
 from .classical import ClassicalEmbedding, classical_map, warn_if_degenerate
 from .landmark_sources import Source, source_of
 
@@ -105,7 +106,7 @@ def landmark_mds(
     check_count("n_landmarks", n_landmarks, 2)
     source = source_of(features, metric, n_objects, options)
     n = len(source.labels)
-    landmarks = np.sort(np.random.default_rng(rng).choice(n, min(n, n_landmarks), replace=False))
+    landmarks = np.sort(random_generator(rng).choice(n, min(n, n_landmarks), replace=False))
     check_dimensions(n_components, len(landmarks))
     while True:
         fit, values = _landmark_map(source, landmarks, n_components)
@@ -126,7 +127,7 @@ def _landmark_map(source: Source, landmarks: Indices, count: int) -> tuple[Class
         table = Dissimilarities(among, landmarks.tolist())  # so that an error names the objects themselves
     except InputError as error:
         raise InputError(f"Among the landmarks: {error}") from None
-    numbered = Dissimilarities._trusted(table.values, tuple(range(len(table))))
+    numbered = from_storage(table.storage, checked_labels(None, len(table)))
     return classical_map(numbered, count, "auto", False)
 
 
@@ -144,7 +145,7 @@ def _placed(source: Source, landmarks: Indices, fit: ClassicalEmbedding, show: b
 
 def _place(fit: ClassicalEmbedding, distances: Floats, names: Sequence[Hashable]) -> Floats:
     _check_comparable(distances, names)
-    points, unit = fit._place(distances, names), fit.dissimilarities._unit
+    points, unit = fit._place(distances, names), fit.dissimilarities.storage.unit
     heights = np.zeros(len(points))
     if not fit._kept[-1]:
         heights = scaled_squares(distances, unit).mean(axis=1) - scaled_squares(points, unit).sum(axis=1)

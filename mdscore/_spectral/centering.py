@@ -7,28 +7,9 @@ import numpy as np
 
 from .._base.arrays import Floats, scaled_squares
 from .._base.parallel import spans
-from .._base.totals import Piece, above_diagonal, piece_totals, strips, totals
-from .._tables.dissimilarities import Dissimilarities, as_complete
+from .._base.storage import Storage
+from .._base.totals import Piece, above_diagonal, piece_totals, strips
 from .lanczos import Product
-
-
-def double_center(d: Any) -> Floats:
-    """Torgerson's matrix G = −½ C D² C, where C = I − 11ᵀ/n.
-
-    For Euclidean distances, G holds the inner products of the centred points.
-
-    Parameters
-    ----------
-    d
-        Dissimilarities, with no pair missing.
-
-    Examples
-    --------
-    >>> mdscore.double_center([2.0])
-    array([[ 1., -1.],
-           [-1.,  1.]])
-    """
-    return center(np.square(as_complete(d, "Double centring").values))
 
 
 def center(matrix: Floats) -> Floats:
@@ -41,19 +22,19 @@ def center(matrix: Floats) -> Floats:
     return matrix
 
 
-def scaled_gram(d: Dissimilarities, constant: float = 0.0) -> Floats:
-    """G for ``d / d._unit + constant``, which cannot overflow."""
-    squares = scaled_squares(d.values, d._unit, constant)
+def scaled_gram(d: Storage, constant: float = 0.0) -> Floats:
+    """G for ``d / d.unit + constant``, which cannot overflow."""
+    squares = scaled_squares(d.values, d.unit, constant)
     np.fill_diagonal(squares, 0)
     return center(squares)
 
 
-def gram_product(d: Dissimilarities, constant: float = 0.0, on_pass: Callable[[], None] = lambda: None) -> Product:
+def gram_product(d: Storage, constant: float = 0.0, on_pass: Callable[[], None] = lambda: None) -> Product:
     """Multiplication by `scaled_gram(d, constant)`, in one pass over one triangle.
 
     The squares of a table in memory are kept. Those of any other are made anew, a tile at a time.
     """
-    unit, kept = d._unit, _packed_tiles(len(d)) if d._in_memory else []
+    unit, kept = d.unit, _packed_tiles(len(d)) if d.in_memory else []
     is_filled = False
 
     def multiply(vectors: Floats) -> Floats:
@@ -68,11 +49,11 @@ def gram_product(d: Dissimilarities, constant: float = 0.0, on_pass: Callable[[]
             return times(rows, columns, above_diagonal(squares, rows, columns))
 
         if not kept:
-            sums = totals(d._cells, square_first, len(vectors))
+            sums = d.totals(square_first, len(vectors))
         elif is_filled:
             sums = piece_totals(kept, times, centred.shape)
         else:
-            sums = piece_totals(kept, lambda i, j, out: square_first(i, j, d._cells[i, j], out), centred.shape)
+            sums = piece_totals(kept, lambda i, j, out: square_first(i, j, d.cells[i, j], out), centred.shape)
             is_filled = True
         on_pass()
         images = np.multiply(sums.T, -0.5, order="C")

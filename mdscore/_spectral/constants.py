@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from .._base.arrays import Floats
 from .._base.blas import one_blas_thread
-from .._base.errors import check_choice
-from .._base.limits import CLASSICAL, TRIANGLE
 from .._base.parallel import Tile, share_out, upper_tiles
-from .._tables.dissimilarities import Dissimilarities, Shift, as_complete
+from .._base.storage import Storage
 from .centering import gram_product, scaled_gram
 from .lanczos import lanczos
 from .orientation import ZERO
@@ -20,52 +17,7 @@ from .orientation import ZERO
 _LARGEST_DENSE = 200  # where Lanczos overtakes a full decomposition
 
 
-def additive_constant(d: Any, method: str = "triangle") -> float:
-    """The least constant that repairs a table; 0 if it needs none.
-
-    Parameters
-    ----------
-    d
-        `Dissimilarities`, or anything that it accepts, with no pair missing.
-    method
-        ``"triangle"``: the least a for which d + a obeys the triangle inequality.
-        ``"cailliez"``: the least a for which d + a is Euclidean.
-        ``"lingoes"``: the least c for which √(d² + 2c) is Euclidean.
-
-    Examples
-    --------
-    >>> d = mdscore.datasets.dogs_and_wolves()
-    >>> [round(mdscore.additive_constant(d, m), 3) for m in ("triangle", "cailliez", "lingoes")]
-    [11.0, 16.626, 187.249]
-
-    References
-    ----------
-    Lingoes (1971); Cailliez (1983).
-    """
-    return _as_constant(correction(d, method))
-
-
-def added_constant(corrected: Dissimilarities) -> float:
-    """The `additive_constant` that a corrected table was given, without finding it again."""
-    return _as_constant(corrected._shifts[-1])
-
-
-def _as_constant(shift: Shift) -> float:
-    kind, amount = shift
-    return amount if kind == "plain" else amount * amount / 2
-
-
-def correction(d: Any, method: str) -> Shift:
-    check_choice("method", method, ["triangle", "cailliez", "lingoes"])
-    table = as_complete(d, "An additive constant", TRIANGLE if method == "triangle" else CLASSICAL)
-    if method == "triangle":
-        return "plain", _triangle(table)
-    if method == "lingoes":
-        return "squares", sqrt(2 * _most_negative(table)[0]) * table._unit
-    return "plain", _cailliez(table) * table._unit
-
-
-def _triangle(d: Dissimilarities) -> float:
+def triangle_constant(d: Storage) -> float:
     # The largest |dᵢₖ − dⱼₖ| over k is the Chebyshev distance between rows i and j.
     values = d.values
 
@@ -73,11 +25,16 @@ def _triangle(d: Dissimilarities) -> float:
         return max(((cdist(values[i], values[j], "chebyshev") - values[i, j]).max() for i, j in tiles), default=0)
 
     excess = float(max(share_out(worst, upper_tiles(len(d), 64))))
-    return excess if excess > 1e-13 * d._largest else 0.0
+    return excess if excess > 1e-13 * d.largest else 0.0
+
+
+def lingoes_length(d: Storage) -> float:
+    """√(2c) for Lingoes' constant c, which stays in range where c does not."""
+    return sqrt(2 * _most_negative(d)[0]) * d.unit
 
 
 @one_blas_thread()
-def _cailliez(d: Dissimilarities) -> float:
+def cailliez_constant(d: Storage) -> float:
     """Raise a until G(a), the matrix G of d + a, has no negative eigenvalue.
 
     For a centred unit vector y, yᵀG(a + t)y = yᵀG(a)y + (a − yᵀDy)t + t²/2. Its larger root cannot
@@ -88,17 +45,17 @@ def _cailliez(d: Dissimilarities) -> float:
     while True:
         depth, vector = _most_negative(d, constant, vector, slack=0.03)  # any vector gives a safe step
         if not depth:
-            return constant
-        slope = constant - float(vector @ d.values @ vector) / d._unit
+            return constant * d.unit
+        slope = constant - float(vector @ d.values @ vector) / d.unit
         root = sqrt(slope * slope + 2 * depth)
         step = 2 * depth / (root + slope) if slope > 0 else root - slope
         constant += step
         if step < 1e-7 * constant:
-            return constant
+            return constant * d.unit
 
 
 def _most_negative(
-    d: Dissimilarities, constant: float = 0.0, guess: Floats | None = None, slack: float = 0.0
+    d: Storage, constant: float = 0.0, guess: Floats | None = None, slack: float = 0.0
 ) -> tuple[float, Floats]:
     """How far the lowest eigenvalue of G(constant) lies below zero, and its eigenvector, in scaled units."""
     if len(d) <= _LARGEST_DENSE:

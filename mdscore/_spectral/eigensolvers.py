@@ -9,12 +9,13 @@ from scipy.linalg import eigh
 from .._base.arrays import Floats, scaled_squares
 from .._base.blas import one_blas_thread
 from .._base.errors import check_choice
+from .._base.labels import Labels
 from .._base.limits import DENSE
 from .._base.progress import Progress
-from .._tables.dissimilarities import Dissimilarities
+from .._base.storage import Storage
 from .centering import gram_product, scaled_gram
 from .lanczos import lanczos
-from .orientation import MOST_TIES, TIED, through_ties
+from .orientation import MOST_TIES, TIED, ZERO, canonical_axes, through_ties
 from .power import power_iteration
 
 # Descending eigenvalues, and their eigenvectors as columns.
@@ -23,15 +24,15 @@ Eigenpairs = tuple[Floats, Floats]
 _LARGEST_DENSE = 320  # where Lanczos overtakes a partial decomposition
 
 
-def choose_solver(solver: str, d: Dissimilarities, count: int) -> str:
+def choose_solver(solver: str, d: Storage, count: int) -> str:
     check_choice("solver", solver, ["auto", "dense", "lanczos", "power"])
     if solver != "auto":
         return solver
-    many_axes = count > len(d) // 16 and len(d) <= DENSE.objects and d._in_memory
+    many_axes = count > len(d) // 16 and len(d) <= DENSE.objects and d.in_memory
     return "dense" if len(d) <= _LARGEST_DENSE or many_axes else "lanczos"
 
 
-def leading_eigenpairs(d: Dissimilarities, count: int, solver: str, progress: bool | None = False) -> Eigenpairs:
+def leading_eigenpairs(d: Storage, count: int, solver: str, progress: bool | None = False) -> Eigenpairs:
     """The `count` largest eigenpairs of `scaled_gram(d)`, and any that tie with the last."""
     if solver == "lanczos":
         with Progress("Classical scaling", None, "pass", progress) as bar:
@@ -65,9 +66,9 @@ def _by_power(gram: Floats, count: int) -> Eigenpairs:
 
 
 @one_blas_thread()
-def _by_lanczos(d: Dissimilarities, count: int, on_pass: Callable[[], None]) -> Eigenpairs:
+def _by_lanczos(d: Storage, count: int, on_pass: Callable[[], None]) -> Eigenpairs:
     # The dearer a pass over the table, the more vectors it should carry.
-    block = max(count // 4, 32 if not d._in_memory else 8 if len(d) >= 1500 else 4)
+    block = max(count // 4, 32 if not d.in_memory else 8 if len(d) >= 1500 else 4)
     multiply = gram_product(d, on_pass=on_pass)
     while True:
         values, vectors = lanczos(multiply, _start(d, block), count)
@@ -79,15 +80,25 @@ def _by_lanczos(d: Dissimilarities, count: int, on_pass: Callable[[], None]) -> 
         block *= 3  # the eigenvalue may have more copies than the block could show
 
 
-def _start(d: Dissimilarities, block: int) -> Floats:
+def _start(d: Storage, block: int) -> Floats:
     """Vectors that lean towards the answer, which saves a pass, with enough noise to hide no eigenvector."""
     rng = np.random.default_rng(0)
     start = rng.standard_normal((block, len(d)))
-    if d._in_memory:
+    if d.in_memory:
         rows = d.values[rng.choice(len(d), block + 56)]
-        scaled_squares(rows, d._unit, out=rows)
+        scaled_squares(rows, d.unit, out=rows)
         rows -= rows.mean(axis=0)
         rows -= rows.mean(axis=1, keepdims=True)
         leaning = np.linalg.eigh(rows @ rows.T).eigenvectors.T[-block:] @ rows
         start = leaning + 0.05 * (leaning[0].std() or 1.0) * start
     return start
+
+
+def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels | None) -> Floats:
+    """√μ·y for the first `count` pairs, with a zero column where μ is not positive."""
+    values, vectors = pairs
+    filled = int((values > ZERO * values[0]).sum())
+    shown = min(filled, count)
+    axes = np.zeros((len(vectors), count))
+    axes[:, :shown] = canonical_axes(values[:filled], vectors[:, :filled], labels)[:, :shown] * np.sqrt(values[:shown])
+    return axes

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats, frozen
+from .._base.arrays import Floats, frozen, random_generator
 from .._base.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
 from .._base.summary import Summarized, Summary
 from .orientation import canonical_axes
@@ -114,7 +114,7 @@ def power_iteration(
     check_count("n_components", n_components, 1, n)
     check_count("max_iter", max_iter)
     check_choice("which", which, ["magnitude", "largest"])
-    generator = np.random.default_rng(rng)
+    generator = random_generator(rng)
     # A squaring costs about as much as n/8 steps.
     squaring_interval = max(8, n // 8) if squaring else max_iter + 1
     found, shift = np.empty((0, n)), 0.0

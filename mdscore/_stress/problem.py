@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats, Indices, is_frame
+from .._base.arrays import Floats, Indices
 from .._base.errors import InputError, check_choice
-from .._base.labels import Labels, is_unlabelled, label_order, positions_of
+from .._base.labels import Labels, label_order
 from .._base.parallel import spans
 from .._tables.dissimilarities import Dissimilarities
-from .._tables.square import square_table
+from .._tables.matching import square_by_label
 from .._tables.validation import check_connected, check_not_all_zero, round_off, symmetric_copy
 
 
@@ -78,15 +78,15 @@ class Problem:
 
 def pose(d: Dissimilarities, weights: Any, power: float = 1) -> Problem:
     """The problem of fitting dᵖ, with missing pairs left out."""
-    targets, unit = d.values if d._unit == 1 else d.values / d._unit, d._unit
+    targets, unit = d.values if d.storage.unit == 1 else d.values / d.storage.unit, d.storage.unit
     if not (isinstance(power, int | float | np.number) and 0 < power < np.inf):
         raise InputError(f"power must be a positive number; got {power!r}.")
     if power != 1:
-        if abs(power * np.log10(d._largest)) > 300:
-            raise InputError(f"{d._largest:g} to the power {power:g} is out of range. Rescale the table first.")
-        targets, unit = d.values / d._largest, d._largest**power
+        if abs(power * np.log10(d.storage.largest)) > 300:
+            raise InputError(f"{d.storage.largest:g} to the power {power:g} is out of range. Rescale the table first.")
+        targets, unit = d.values / d.storage.largest, d.storage.largest**power
         targets **= power
-    if weights is None and not d._incomplete:
+    if weights is None and not d.storage.incomplete:
         return Problem(targets, None, 1.0, unit, d.labels, power, sammon=False)
     given, weight_unit = _pair_weights(weights, targets, unit, d.labels)
     given[np.isnan(targets)] = 0
@@ -107,16 +107,13 @@ def _pair_weights(weights: Any, targets: Floats, unit: float, labels: Labels) ->
         # A zero would get an infinite weight, so it counts as the closest other pair does.
         return 1 / np.fmax(targets, targets[targets > 0].min()), 1 / unit
     try:
-        raw, names = square_table(weights)
-        values = symmetric_copy(raw, names, None, round_off(raw))[0]
+        raw = square_by_label(weights, labels, "weights")
+        values = symmetric_copy(raw, labels, None, round_off(raw))[0]
     except InputError as error:
+        if str(error).startswith("weights"):
+            raise
         cause = str(error).split(". ")[0]
         raise InputError(f"weights must be a symmetric table with one finite number per pair. {cause}.") from error
-    if len(names) != len(labels):
-        raise InputError(f"weights is for {len(names)} objects, but the table has {len(labels)}.")
     if (values < 0).any():
         raise InputError(f"weights cannot be negative; the least is {np.nanmin(values):g}.")
-    if is_frame(weights) and not is_unlabelled(names) and not is_unlabelled(labels):
-        order = positions_of(labels, names, "weights")
-        values = values[np.ix_(order, order)]
     return np.nan_to_num(values), 1.0

@@ -7,20 +7,18 @@ import scipy  # its parts load on first use
 
 from .._base.arrays import Floats
 from .._base.errors import InputError
-from .._maps.embedding import Embedding
-from .._methods.classical import principal_coordinates
-from .._spectral.eigensolvers import choose_solver, leading_eigenpairs
-from .._tables.dissimilarities import Dissimilarities
+from .._base.storage import Storage
+from .._spectral.eigensolvers import choose_solver, leading_eigenpairs, principal_coordinates
 from .._tables.matching import rows_by_label
 from .problem import Problem
 
 _PIVOTS = 40
 
 
-def completed(problem: Problem) -> Dissimilarities:
+def completed(problem: Problem) -> Storage:
     """The targets, with each pair that takes no part filled in by a shortest route through the others."""
     if problem.weights is None or np.count_nonzero(problem.weights) == len(problem) * (len(problem) - 1):
-        return Dissimilarities._trusted(problem.targets, problem.labels)
+        return Storage(problem.targets, problem.targets.max())
     known = problem.weights > 0
     np.fill_diagonal(known, True)
     lengths = np.where(known, problem.targets, np.inf)
@@ -32,7 +30,7 @@ def completed(problem: Problem) -> Dissimilarities:
         routes = scipy.sparse.csgraph.shortest_path(
             scipy.sparse.csgraph.csgraph_from_dense(lengths, null_value=np.inf), directed=False
         )
-    return Dissimilarities._trusted(np.where(known, lengths, routes), problem.labels)
+    return Storage(np.where(known, lengths, routes), problem.targets.max())
 
 
 def classical_start(problem: Problem, dimension: int, rng: np.random.Generator) -> Floats:
@@ -40,7 +38,7 @@ def classical_start(problem: Problem, dimension: int, rng: np.random.Generator) 
     table, count = completed(problem), min(dimension, len(problem) - 1)
     pairs = leading_eigenpairs(table, count, choose_solver("auto", table, count))
     start = np.zeros((len(table), dimension))
-    start[:, :count] = principal_coordinates(pairs, count, table.labels) * table._unit
+    start[:, :count] = principal_coordinates(pairs, count, problem.labels) * table.unit
     empty = ~start.any(axis=0)
     if empty.any():
         start[:, empty] = 1e-4 * random_start(problem, int(empty.sum()), rng)
@@ -53,7 +51,7 @@ def random_start(problem: Problem, dimension: int, rng: np.random.Generator) -> 
 
 def given_start(init: Any, problem: Problem, columns: int) -> Floats:
     """The user's own start, checked, in the problem's units."""
-    start = rows_by_label(init.to_frame() if isinstance(init, Embedding) else init, problem.labels, "init")
+    start = rows_by_label(init, problem.labels, "init")
     if start.shape[1] != columns:
         raise InputError(f"init has {start.shape[1]} columns, but the map needs {columns}.")
     if not np.ptp(start, axis=0).any():

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from .._base.arrays import Floats, frozen, is_frame, largest_cell, safe_unit
-from .._base.errors import InputError, quoted
+from .._base.arrays import Floats, first_marked, frozen, is_frame
+from .._base.errors import InputError, check_choice, quoted
 from .._base.labels import Labels, checked_labels
-from .._base.limits import TABLE, Limit
+from .._base.limits import CLASSICAL, TABLE, TRIANGLE, Limit
+from .._base.storage import Storage
 from .._base.summary import Summarized, Summary
-from .._base.totals import above_diagonal, totals
+from .._spectral.constants import cailliez_constant, lingoes_length, triangle_constant
 from .features import all_pairs, feature_table, fit_metric
 from .similarities import convert_correlations, convert_similarities
 from .square import check_enough, square_table
-from .validation import Symmetrize, checked_dissimilarities
+from .stored import Stored
+from .validation import Symmetrize, missing_pair, validated
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # What was added to the dissimilarities ("plain") or to their squares, in the table's own units.
 Shift = tuple[Literal["plain", "squares"], float]
-# From a tile's rows, columns and dissimilarities, in units of `_unit`: new arrays with a number for each pair.
-PairTerms = Callable[[slice, slice, Floats], Sequence[Floats]]
 
 
 class Dissimilarities(Summarized):
@@ -55,32 +54,15 @@ class Dissimilarities(Summarized):
            [4., 5., 0.]])
     """
 
-    _shifts: tuple[Shift, ...] = ()
-    _in_memory = True
+    storage: Storage
+    shifts: tuple[Shift, ...] = ()
+    _labels: Labels
 
     def __init__(self, table: Any, labels: Iterable[Hashable] | None = None, *, symmetrize: Symmetrize = None) -> None:
         if isinstance(table, Dissimilarities):
-            self._shifts = table._shifts
-            table, labels = table.values, table.labels if labels is None else labels
-        self._validate(*square_table(table, labels), symmetrize, in_place=False)
-
-    def _validate(self, raw: Floats, labels: Labels, symmetrize: Symmetrize, in_place: bool) -> None:
-        values, self._largest, self._incomplete = checked_dissimilarities(raw, labels, symmetrize, in_place)
-        self._values, self._labels = frozen(values), labels
-
-    @classmethod
-    def _adopt(cls, values: Floats, labels: Labels) -> Dissimilarities:
-        """Validate an array that nothing else holds, without copying it."""
-        table = cls.__new__(cls)
-        table._validate(values, labels, None, in_place=True)
-        return table
-
-    @classmethod
-    def _trusted(cls, values: Floats, labels: Labels) -> Dissimilarities:
-        """Wrap a complete table that is already known to be valid."""
-        table = cls.__new__(cls)
-        table._values, table._labels, table._largest, table._incomplete = values, labels, float(values.max()), False
-        return table
+            self.shifts = table.shifts
+        raw, self._labels = square_table(table, labels)
+        self.storage = validated(raw, self._labels, symmetrize)
 
     @classmethod
     def from_features(
@@ -120,7 +102,7 @@ class Dissimilarities(Summarized):
         TABLE.check(len(table))
         names = checked_labels(table.index if labels is None and is_frame(table) else labels, len(table))
         measure = fit_metric(table, metric, options)
-        return cls._adopt(all_pairs(measure, measure.encode(table)), names)
+        return adopted(all_pairs(measure, measure.encode(table)), names)
 
     @classmethod
     def from_similarities(
@@ -148,7 +130,7 @@ class Dissimilarities(Summarized):
         array([1.  , 0.75, 0.  ])
         """
         raw, names = square_table(table, labels)
-        return cls._adopt(convert_similarities(raw, names, method, maximum, symmetrize), names)
+        return adopted(convert_similarities(raw, names, method, maximum, symmetrize), names)
 
     @classmethod
     def from_correlations(
@@ -172,12 +154,12 @@ class Dissimilarities(Summarized):
         array([ 25.,  50., 125.])
         """
         raw, names = square_table(table, labels)
-        return cls._adopt(convert_correlations(raw, names, method, symmetrize), names)
+        return adopted(convert_correlations(raw, names, method, symmetrize), names)
 
     @property
     def values(self) -> Floats:
         """The n × n array, which is symmetric, zero on the diagonal and read-only."""
-        return frozen(self._values.view())
+        return frozen(self.storage.values.view())
 
     @property
     def labels(self) -> Labels:
@@ -186,13 +168,13 @@ class Dissimilarities(Summarized):
 
     def condensed(self) -> Floats:
         """The pairs above the diagonal, row by row, as SciPy lists them."""
-        return squareform(self._values, checks=False)
+        return squareform(self.storage.values, checks=False)
 
     def to_frame(self) -> pd.DataFrame:
         """The table as a labelled DataFrame."""
         import pandas as pd
 
-        return pd.DataFrame(self._values, index=list(self._labels), columns=list(self._labels), copy=True)
+        return pd.DataFrame(self.storage.values, index=list(self._labels), columns=list(self._labels), copy=True)
 
     def shifted(self, constant: float) -> Dissimilarities:
         """The table with `constant` added to every pair.
@@ -218,8 +200,6 @@ class Dissimilarities(Summarized):
         method
             ``"cailliez"`` and ``"lingoes"`` make the table Euclidean; ``"triangle"`` makes it a metric.
         """
-        from .._spectral.constants import correction
-
         return self._with_shift(correction(self, method))
 
     def __len__(self) -> int:
@@ -228,48 +208,23 @@ class Dissimilarities(Summarized):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype=dtype, copy=copy)
 
-    @property
-    def _unit(self) -> float:
-        return safe_unit(self._largest)
-
-    @cached_property
-    def _cells(self) -> Any:
-        """What a pass over the table reads. Only the cells above the diagonal count."""
-        return self._values
-
-    @cached_property
-    def _row_squares(self) -> Floats:
-        """Each object's sum of squared dissimilarities, in units of `_unit`."""
-        if self._unit == 1:
-            return np.einsum("ij,ij->i", self._values, self._values)
-        return self._pair_totals(lambda rows, columns, tile: [np.square(tile)], 1)[:, 0]
-
-    def _pair_totals(self, terms: PairTerms, count: int) -> Floats:
-        """For each object, the sums over its pairs of `count` terms."""
-        unit = self._unit
-
-        def term(rows: slice, columns: slice, tile: Any) -> tuple[Floats, Floats]:
-            parts = terms(rows, columns, np.divide(np.asarray(tile), unit, dtype=float))
-            parts = [above_diagonal(part, rows, columns) for part in parts]
-            down, across = np.ones(tile.shape[0]), np.ones(tile.shape[1])
-            return np.transpose([part @ across for part in parts]), np.transpose([down @ part for part in parts])
-
-        return totals(self._cells, term, count)
-
     def _with_shift(self, shift: Shift) -> Dissimilarities:
-        values = apply_shift(self._values, shift)
+        values = apply_shift(self.storage.values, shift)
         np.fill_diagonal(values, 0)
-        shifted = Dissimilarities._adopt(values, self._labels)
-        shifted._shifts = (*self._shifts, shift)
+        shifted = adopted(values, self._labels, self.storage.signed)
+        shifted.shifts = (*self.shifts, shift)
         return shifted
 
     def _summary(self) -> Summary:
+        title = f"Dissimilarities of {len(self):,} objects"
+        if isinstance(self.storage, Stored):
+            return Summary(title, {"kept in": self.storage.place})
         pairs = self.condensed()
         return Summary(
-            f"Dissimilarities of {len(self):,} objects",
+            title,
             {
                 "objects": quoted(self._labels, most=4),
-                "range": f"{np.nanmin(pairs):.4g} to {self._largest:.4g}",
+                "range": f"{np.nanmin(pairs):.4g} to {np.nanmax(pairs):.4g}",
                 "missing pairs": f"{np.isnan(pairs).sum():,} of {len(pairs):,}",
             },
         )
@@ -280,25 +235,43 @@ def apply_shift(values: Floats, shift: Shift) -> Floats:
     return values + amount if kind == "plain" else np.hypot(values, amount)
 
 
-def as_dissimilarities(d: Any, limit: Limit = TABLE) -> Dissimilarities:
-    """`d` validated, unless it already is. Past the limit it is refused before it is read."""
-    if isinstance(d, Dissimilarities):
+def correction(d: Any, method: str) -> Shift:
+    """The least shift that repairs the table in this way."""
+    check_choice("method", method, ["triangle", "cailliez", "lingoes"])
+    table = as_complete(d, "An additive constant", TRIANGLE if method == "triangle" else CLASSICAL).storage
+    if method == "lingoes":
+        return "squares", lingoes_length(table)
+    return "plain", triangle_constant(table) if method == "triangle" else cailliez_constant(table)
+
+
+def from_storage(storage: Storage, labels: Labels) -> Dissimilarities:
+    """A table of numbers that are already known to be valid."""
+    table = Dissimilarities.__new__(Dissimilarities)
+    table.storage, table._labels = storage, labels
+    return table
+
+
+def adopted(values: Floats, labels: Labels, signed: bool = False) -> Dissimilarities:
+    """Validate an array that nothing else holds, without copying it."""
+    return from_storage(validated(values, labels, in_place=True, signed=signed), labels)
+
+
+def as_dissimilarities(d: Any, limit: Limit = TABLE, signed: bool = False) -> Dissimilarities:
+    """`d` validated, unless it already is. Past the limit it is refused before it is read.
+
+    A job that uses only the order of the values may allow them to be `signed`.
+    """
+    if isinstance(d, Dissimilarities) and d.storage.in_memory and (signed or not d.storage.signed):
         limit.check(len(d))
-        return d if d._in_memory else Dissimilarities(d)
-    return Dissimilarities(*square_table(d, limit=limit))
+        return d
+    raw, labels = square_table(d, limit=limit)
+    return from_storage(validated(raw, labels, signed=signed), labels)
 
 
 def as_complete(d: Any, job: str, limit: Limit = TABLE) -> Dissimilarities:
     """As `as_dissimilarities`, for a job that cannot do without any pair."""
     table = as_dissimilarities(d, limit)
-    if table._incomplete:
-        i, j = largest_cell(np.isnan(table.values))
+    if table.storage.incomplete:
+        i, j = first_marked(np.isnan(table.values))
         raise missing_pair(job, table.labels[i], table.labels[j])
     return table
-
-
-def missing_pair(job: str, first: Hashable, second: Hashable) -> InputError:
-    return InputError(
-        f"{job} needs every pair, but {quoted([first])} to {quoted([second])} is missing. "
-        "Use metric_mds or nonmetric_mds, which leave missing pairs out."
-    )

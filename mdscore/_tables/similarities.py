@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.arrays import Floats, largest_cell
+from .._base.arrays import Floats, first_marked
 from .._base.errors import InputError, check_choice
 from .._base.labels import Labels
 from .square import cell_name
@@ -57,5 +57,5 @@ def _pairs(raw: NDArray[Any], labels: Labels, symmetrize: Symmetrize) -> Floats:
 def _check_within(values: Floats, labels: Labels, low: float, high: float, rule: str) -> None:
     outside = (values < low - 1e-6) | (values > high + 1e-6 * abs(high))
     if outside.any():
-        i, j = largest_cell(outside)
+        i, j = first_marked(outside)
         raise InputError(f"{cell_name(labels[i], labels[j])} is {values[i, j]:g}, but {rule}")

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from scipy.spatial.distance import squareform
 
-from .._base.arrays import is_dask, is_frame
+from .._base.arrays import is_dask, is_frame, unmasked
 from .._base.errors import InputError, quoted
-from .._base.labels import Labels, checked_labels, is_unlabelled, label_key, positions_of
+from .._base.labels import Labels, checked_labels, counts_from_zero, label_key, positions_of
 from .._base.limits import TABLE, Limit
+from .._base.storage import Storage
 
 FEATURES_HINT = "If its rows are objects and its columns are features, use Dissimilarities.from_features."
 
@@ -32,6 +33,9 @@ def square_table(
         )
     if hasattr(table, "ids") and hasattr(table, "condensed_form"):  # scikit-bio
         table, own_labels = table.data, table.ids
+    if isinstance(getattr(table, "storage", None), Storage):  # Dissimilarities
+        limit.check(len(table))
+        table, own_labels = table.values, table.labels
     if not (is_frame(table) or is_dask(table)):
         table = as_array(table)
     n = object_count(table)
@@ -40,6 +44,7 @@ def square_table(
         table = table.compute()
     if is_frame(table):
         table, own_labels = _columns_in_row_order(table)
+        own_labels = None if counts_from_zero(own_labels) else own_labels
     elif table.ndim == 1:
         table = squareform(numbers(table[None], ["condensed"], range(len(table)))[0].astype(float))
     names = checked_labels(own_labels if labels is None else labels, n)
@@ -51,8 +56,7 @@ def numbers(table: Any, rows: Sequence[Hashable], columns: Sequence[Hashable]) -
     if is_frame(table):
         plain = all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(table.dtypes))
         table = table.to_numpy() if plain else table.astype(object).where(table.notna(), None).to_numpy()
-    if np.ma.isMaskedArray(table):
-        table = np.ma.filled(table.astype(float), np.nan)
+    table = unmasked(table)
     if table.dtype.kind in "biuf":
         return table
     values = np.empty(table.shape)
@@ -123,8 +127,8 @@ def _columns_in_row_order(frame: Any) -> tuple[Any, Labels]:
     only_rows, only_columns = set(row_keys) - set(column_keys), set(column_keys) - set(row_keys)
     if not only_rows:
         return frame.iloc[:, positions_of(rows, columns, "The header")], rows
-    if is_unlabelled(rows) or is_unlabelled(columns):
-        return frame, columns if is_unlabelled(rows) else rows
+    if counts_from_zero(rows) or counts_from_zero(columns):
+        return frame, columns if counts_from_zero(rows) else rows
     raise InputError(
         f"Row and column labels differ: only the rows have {quoted(sorted(only_rows))}; only the columns "
         f"have {quoted(sorted(only_columns))}. Make them match. {FEATURES_HINT}"

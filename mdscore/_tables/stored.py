@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.arrays import Floats, is_dask, largest_cell, scaled_squares
+from .._base.arrays import Floats, first_marked, is_dask, largest_cell, scaled_squares, unmasked
+from .._base.dask_totals import dask_totals
 from .._base.errors import InputError
+from .._base.labels import checked_labels
 from .._base.limits import STORED
-from .._base.summary import Summary
-from .._base.totals import above_diagonal, totals
-from .dissimilarities import Dissimilarities, PairTerms, missing_pair
-from .square import cell_name, object_count
+from .._base.storage import PairTerms, Storage
+from .._base.totals import Term, above_diagonal
+from .square import cell_name, object_count, square_table
 from .validation import (
     asymmetric_pair,
     check_diagonal,
@@ -20,7 +21,9 @@ from .validation import (
     check_not_all_zero,
     check_not_negative,
     disagreements,
+    missing_pair,
     round_off,
+    validated,
     zero_triangle,
 )
 
@@ -38,25 +41,33 @@ def is_stored(table: Any) -> bool:
     return outside and table.ndim == 2 and table.dtype.kind in "biuf" and table.shape[0] > _LARGEST_COPIED
 
 
-class StoredDissimilarities(Dissimilarities):
+def stored(table: Any) -> "Stored":
+    return InDask(table) if is_dask(table) else InFile(table)
+
+
+class Stored(Storage):
     """Checked in one pass, and from then on read by one triangle. `values` loads it, if it is within the limit."""
 
-    _in_memory, _incomplete = False, False
+    in_memory = False
+    place: str
 
     def __init__(self, table: Any) -> None:
         n = object_count(table)
         STORED.check(n)
-        self._labels, self._cells = tuple(range(n)), table
-        corner = np.asarray(table[:_CORNER, :_CORNER], dtype=float)
-        self._largest, noise = float(corner.max(initial=0, where=np.isfinite(corner))), round_off(corner)
-        signs = np.random.default_rng(0).choice([-1.0, 1.0], (n, _PROBES))
-        sums = totals(table, partial(_survey, signs, self._unit), len(_SUMS) + _PROBES, whole=True)
+        self.cells, self._labels = table, checked_labels(None, n)
+        corner = self._read(np.s_[:_CORNER, :_CORNER])
+        super().__init__(table, float(corner.max(initial=0, where=np.isfinite(corner))))
+        signs, noise = np.random.default_rng(0).choice([-1.0, 1.0], (n, _PROBES)), round_off(corner)
+        sums = self.totals(partial(_survey, signs, self.unit), len(_SUMS) + _PROBES, whole=True)
         check_diagonal(sums[:, _DIAGONAL], corner, self._labels, noise)
         self._check(sums, noise)
         upper = not sums[:, _BLANK_ABOVE].any()
-        self._cells = table if upper else table.T
-        self._row_squares = sums[:, _SQUARES_ABOVE if upper else _SQUARES_BELOW]
-        check_not_all_zero(self._row_squares.max())
+        self.cells = table if upper else table.T
+        self.row_squares = sums[:, _SQUARES_ABOVE if upper else _SQUARES_BELOW]
+        check_not_all_zero(self.row_squares.max())
+
+    def _read(self, part: Any) -> Floats:
+        return np.array(self.cells[part], dtype=float)
 
     def _check(self, sums: Floats, noise: float) -> None:
         """The survey says which rows look worst; the usual checks then judge those, cell by cell."""
@@ -69,13 +80,13 @@ class StoredDissimilarities(Dissimilarities):
         suspects = sorted({int(i) for fault in faults for i in np.argsort(-fault)[:_SUSPECTS] if fault[i]})
         if not suspects:
             return
-        rows = np.array(self._cells[suspects], dtype=float)
+        rows = self._read(suspects)
         rows[range(len(suspects)), suspects] = 0
         check_finite(rows, suspects, self._labels)
         check_not_negative(rows, suspects, self._labels, noise)
         if triangle:
             return
-        mirrors = np.array(self._cells[:, suspects], dtype=float).T
+        mirrors = self._read(np.s_[:, suspects]).T
         mirrors[range(len(suspects)), suspects] = 0
         if blanks.any():
             raise _blank(rows, mirrors, suspects)
@@ -87,23 +98,33 @@ class StoredDissimilarities(Dissimilarities):
             raise asymmetric_pair(suspects[i], j, rows[i, j], mirrors[i, j])
 
     @cached_property
-    def _values(self) -> Floats:  # type: ignore[override]
-        loaded = Dissimilarities(self._cells)
-        self._check_unchanged(loaded._row_squares * (loaded._unit / self._unit) ** 2, 1e-4)
+    def values(self) -> Floats:
+        loaded = validated(*square_table(self.cells))
+        self._check_unchanged(loaded.row_squares * (loaded.unit / self.unit) ** 2, 1e-4)
         return loaded.values
 
-    def _pair_totals(self, terms: PairTerms, count: int) -> Floats:
-        sums = super()._pair_totals(lambda *tile: [np.square(tile[2]), *terms(*tile)], count + 1)
+    def pair_totals(self, terms: PairTerms, count: int) -> Floats:
+        sums = super().pair_totals(lambda *tile: [np.square(tile[2]), *terms(*tile)], count + 1)
         self._check_unchanged(sums[:, 0], 1e-10)
         return sums[:, 1:]
 
     def _check_unchanged(self, row_squares: Floats, tolerance: float) -> None:
-        if not np.allclose(row_squares, self._row_squares, tolerance, 0):
+        if not np.allclose(row_squares, self.row_squares, tolerance, 0):
             raise InputError("The stored table has changed since it was scaled. Scale it again.")
 
-    def _summary(self) -> Summary:
-        kept = "a Dask array" if is_dask(self._cells) else "a memory-mapped file"
-        return Summary(f"Dissimilarities of {len(self):,} objects", {"kept in": kept})
+
+class InFile(Stored):
+    place = "a memory-mapped file"
+
+
+class InDask(Stored):
+    place = "a Dask array"
+
+    def totals(self, term: Term, width: int, whole: bool = False) -> Floats:
+        return dask_totals(self.cells, term, width, whole)
+
+    def _read(self, part: Any) -> Floats:
+        return np.array(unmasked(self.cells[part].compute()), dtype=float)
 
 
 def _survey(signs: Floats, unit: float, rows: slice, columns: slice, tile: NDArray[Any]) -> tuple[Floats, Floats]:
@@ -134,9 +155,9 @@ def _survey(signs: Floats, unit: float, rows: slice, columns: slice, tile: NDArr
 
 def _blank(rows: Floats, mirrors: Floats, suspects: list[int]) -> InputError:
     if (missing := np.isnan(rows) & np.isnan(mirrors)).any():
-        i, j = largest_cell(missing)
+        i, j = first_marked(missing)
         return missing_pair("Classical scaling", suspects[i], j)
-    i, j = largest_cell(np.isnan(rows) | np.isnan(mirrors))
+    i, j = first_marked(np.isnan(rows) | np.isnan(mirrors))
     return InputError(
         f"{cell_name(*(suspects[i], j) if np.isnan(rows[i, j]) else (j, suspects[i]))} is blank. A table kept outside "
         "memory must be full, or one whole triangle. Fill the cell, or load the table with Dissimilarities(table)."

@@ -8,10 +8,11 @@ import numpy as np
 import scipy  # its parts load on first use
 from numpy.typing import NDArray
 
-from .._base.arrays import Floats, largest_cell
+from .._base.arrays import Floats, first_marked, frozen, largest_cell
 from .._base.errors import InputError, check_choice, quoted
 from .._base.labels import Labels
 from .._base.parallel import Tile, share_out, upper_tiles
+from .._base.storage import Storage
 from .square import FEATURES_HINT, cell_name
 
 Symmetrize = Literal["mean", "lower", "upper"] | None
@@ -19,20 +20,27 @@ Symmetrize = Literal["mean", "lower", "upper"] | None
 _ROUND_OFF = 2e-6  # covers single precision, and files written to six digits
 
 
-def checked_dissimilarities(
-    raw: NDArray[Any], labels: Labels, symmetrize: Symmetrize, in_place: bool
-) -> tuple[Floats, float, bool]:
-    """A symmetric float64 copy with a zero diagonal, its largest value, and whether a pair is missing."""
+def validated(
+    raw: NDArray[Any], labels: Labels, symmetrize: Symmetrize = None, *, in_place: bool = False, signed: bool = False
+) -> Storage:
+    """A symmetric float64 copy with a zero diagonal. With `signed`, values may be negative."""
     noise = round_off(raw)
     check_diagonal(raw.diagonal(), raw, labels, noise)
     values, smallest, largest, incomplete = symmetric_copy(raw, labels, symmetrize, noise, in_place)
-    if smallest < 0:
+    signed = signed and smallest < -noise and not _has_missing_code(values, smallest)
+    if smallest < 0 and not signed:
         check_not_negative(values, labels, labels, noise)
         np.maximum(values, 0, out=values)
     if incomplete:
         check_connected(~np.isnan(values), labels, "missing pairs")
+    largest = max(largest, -smallest) if signed else largest
     check_not_all_zero(largest)
-    return values, largest, incomplete
+    return Storage(frozen(values), largest, incomplete=incomplete, signed=signed)
+
+
+def _has_missing_code(values: Floats, smallest: float) -> bool:
+    """Whether the only negative value is a whole number such as −1 or −999, which usually stands for a gap."""
+    return smallest.is_integer() and not ((values > smallest) & (values < 0)).any()
 
 
 def round_off(raw: NDArray[Any]) -> float:
@@ -73,17 +81,18 @@ def check_diagonal(diagonal: NDArray[Any], corner: NDArray[Any], labels: Labels,
 def check_not_negative(values: Floats, rows: Sequence[Any], columns: Sequence[Any], noise: float = 0) -> None:
     negative = values < -noise
     if negative.any():
-        i, j = largest_cell(negative)
+        i, j = first_marked(negative)
         raise InputError(
             f"{cell_name(rows[i], columns[j])} is {values[i, j]:g}, but a dissimilarity cannot be negative. "
-            "Use NaN for a missing pair, or Dissimilarities.from_correlations for correlations."
+            "Use NaN for a missing pair, or Dissimilarities.from_correlations for correlations. If it is a real "
+            "value, as a cross-validated distance can be, add a constant to every pair and use nonmetric_mds."
         )
 
 
 def check_finite(values: Floats, rows: Sequence[Any], columns: Sequence[Any]) -> None:
     infinite = np.isinf(values)
     if infinite.any():
-        i, j = largest_cell(infinite)
+        i, j = first_marked(infinite)
         raise InputError(f"{cell_name(rows[i], columns[j])} is infinite. Use NaN for a missing pair.")
 
 
@@ -191,4 +200,11 @@ def asymmetric_pair(row: Hashable, column: Hashable, there: float, back: float) 
         f"The table is not symmetric. The worst pair: {first} to {second} is {there:.8g}, but "
         f"{second} to {first} is {back:.8g}. Correct it, or symmetrize on purpose with "
         f"Dissimilarities(table, symmetrize='mean'). {FEATURES_HINT}"
+    )
+
+
+def missing_pair(job: str, first: Hashable, second: Hashable) -> InputError:
+    return InputError(
+        f"{job} needs every pair, but {quoted([first])} to {quoted([second])} is missing. "
+        "Use metric_mds or nonmetric_mds, which leave missing pairs out."
     )

@@ -74,3 +74,12 @@ def test_bad_projections(dogs):
         classical_mds(dogs).project([np.nan, 1, 1, 1, 1, 1])
     with pytest.raises(ValueError, match="at least 3"):
         metric_mds(dogs, n_init=1).project([1, 2] + 4 * [np.nan])
+
+
+@pytest.mark.parametrize("method", [classical_mds, metric_mds, nonmetric_mds])
+def test_new_points_follow_a_map_into_a_wider_target(method):
+    table, target = distances(cloud(60, 4)), cloud(50, 3, seed=1)
+    fit = method(table[:50, :50])
+    move = mdscore.procrustes(fit, target)
+    expected = move.scale * fit.project(table[50:, :50]) @ move.rotation[:2] + move.translation
+    assert_allclose(fit.aligned_to(target, scale=True).project(table[50:, :50]), expected, atol=1e-9)

@@ -50,7 +50,7 @@ def test_auto_is_exact_on_large_tables_without_a_full_decomposition(table, monke
     monkeypatch.setattr(np.linalg, "eigh", lambda matrix: sizes.append(len(matrix)) or eigh(matrix))
     monkeypatch.setattr(np.linalg, "eigvalsh", lambda matrix: sizes.append(len(matrix)))
     fit = classical_mds(table, 4)
-    assert "strain" in repr(fit)
+    assert fit.strain == pytest.approx(expected.strain)
     assert max(sizes, default=0) < 200
     assert_allclose(fit.eigenvalues, expected.eigenvalues, rtol=1e-11)
     assert_allclose(fit.coordinates, expected.coordinates, atol=1e-6)

@@ -153,3 +153,10 @@ def test_landmarks_on_two_workers(cluster):
     points = cloud(30_000, 4)
     fit = mdscore.landmark_mds(da.from_array(points, (7000, 3)), metric="cityblock", progress=False)
     assert_allclose(fit.coordinates, mdscore.landmark_mds(points, metric="cityblock").coordinates, atol=1e-9)
+
+
+def test_a_masked_cell_in_dask_is_a_missing_pair():
+    table = distances(cloud(2100))
+    table[5, 1900] = table[1900, 5] = 9999
+    with pytest.raises(InputError, match="'5' to '1900' is missing"):
+        classical_mds(da.ma.masked_equal(da.from_array(table, 700), 9999))
