@@ -16,6 +16,7 @@ from ._methods.generalized import GeneralizedEmbedding, generalized_mds
 from ._methods.iterative import IterativeEmbedding
 from ._methods.landmarks import LandmarkEmbedding, landmark_mds
 from ._methods.surfaces import SurfaceMatch, match_surfaces
+from ._reading.metadata import read_metadata
 from ._reading.read import read_matrix
 from ._spectral.power import PowerIterates, PowerResult, power_iteration
 from ._spectral.simplex import regular_simplex
@@ -51,6 +52,7 @@ __all__ = [
     "power_iteration",
     "procrustes",
     "read_matrix",
+    "read_metadata",
     "regular_simplex",
     "smallest_space_analysis",
     "spaces",

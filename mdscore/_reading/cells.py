@@ -1,20 +1,22 @@
-"""From bytes to rows of cells: the format, the encoding and the separator."""
+"""From text to rows of cells: the separator, quotes, and long lines that are left whole."""
 
 import csv
-import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from .._base.errors import InputError
+from .._base.limits import TABLE
+from .bulk import WHITESPACE, cell_count
 from .numbers import NUMBER
+from .source import File
 
-WHITESPACE = " "
-_SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PHYLIP_NAME_WIDTH = 10
+SEPARATORS = "\t;,|"
 _LONG_LINE = 500  # characters
+_SPACES = " \t\r\n\xa0"
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@]|[\t\r])")
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,12 @@ class Tail:
     sep: str
 
     def cells(self) -> list[str]:
+        TABLE.check(cell_count(self.text, self.sep))
         return self.text.split(None if self.sep == WHITESPACE else self.sep)
 
     def blanks(self) -> int:
         """How many blank cells it starts with."""
-        return self.text.count(self.sep, 0, len(self.text) - len(self.text.lstrip(self.sep + " \t\xa0")))
+        return self.text.count(self.sep, 0, len(self.text) - len(self.text.lstrip(self.sep + _SPACES)))
 
 
 Line = tuple[list[str], Tail | None]
@@ -37,63 +40,63 @@ Line = tuple[list[str], Tail | None]
 
 @dataclass(frozen=True)
 class Grid:
-    """Lines of cells, which can be gone through more than once. At least so many cells of each are split off."""
+    """Lines of cells, which can be gone through more than once."""
 
-    lines: Callable[[int], Iterator[Line]]
-    separator: str | None  # None for a spreadsheet
+    lines: Callable[[int], Iterator[Line]]  # takes the least number of cells to split off each line
+    separator: str | None = None  # None for a sheet
+    mark: str | None = None  # the decimal mark, if it is known
+    utf8: bytes | None = None  # the text, if it has one record for each of the lines
 
-
-def grids(raw: bytes, sep: str | None, encoding: str | None, sheet: str | int | None) -> list[Grid]:
-    """The ways to cut the file into cells, likeliest first."""
-    if raw.startswith(_SPREADSHEET_SIGNATURES):
-        rows = _sheet_cells(raw, sheet)
-        return [Grid(lambda head: ((cells, None) for cells in rows), None)]
-    import chardet
-
-    plain = raw.isascii()  # otherwise the one telling byte could be anywhere
-    options: dict[str, Any] = {"max_bytes": 200_000 if plain else len(raw), "prefer_superset": not plain}
-    encoding = encoding or chardet.detect(raw, **options)["encoding"] or ""
-    declared = re.fullmatch(r"sep=(.)\s*", next(_decoded(raw, encoding), ""))  # Excel's own hint
-
-    def texts() -> Iterator[str]:
-        return islice(_decoded(raw, encoding), bool(declared), None)
-
-    sep = sep or (declared[1] if declared else _separator([text[: _LONG_LINE - 1] for text in islice(texts(), 40)]))
-    if sep != WHITESPACE:
-        return [Grid(lambda head: _split(texts(), sep, head), sep)]
-    return [
-        Grid(lambda head: _unwrapped(_split(texts(), sep, head)), sep),
-        Grid(lambda head: _unwrapped(_fixed_names(texts())), sep),
-    ]
+    def rows(self) -> Iterator[list[str]]:
+        """Each line's cells, without the spaces around them and the blank ones at the end."""
+        for line in self.lines(1):
+            cells = [cell.strip() for cell in all_cells(line)]
+            yield cells[: len(cells) - leading_blanks(cells[::-1])]
 
 
-def _decoded(raw: bytes, encoding: str) -> Iterator[str]:
-    try:
-        lines = io.TextIOWrapper(io.BytesIO(raw), encoding)
-        yield lines.readline().removeprefix("\ufeff")
-        yield from lines
-    except (LookupError, UnicodeError) as error:
-        raise InputError(
-            "The file is no spreadsheet, nor text in a known encoding. Save it as CSV or Excel, or give encoding=."
-        ) from error
+def text_grid(file: File, sep: str | None, mark: str | None, choose: Callable[[list[str]], str]) -> Grid:
+    """The text cut at `sep`, else at the separator that it declares, else at the one chosen for its first lines."""
+    if declared := re.match(rb'"?sep=([ -~\t])"?[ \t,;]*(\r\n?|\n)', file.utf8):  # Excel's own hint
+        file, sep = File(file.utf8[declared.end() :], encoding="utf-8"), sep or declared[1].decode()
+    filled = (text[: _LONG_LINE - 1] for text in file.lines() if not text.isspace())
+    separator = sep or choose(list(islice(filled, 40)))
+    return Grid(lambda head: split(file.lines(), separator, head), separator, mark, file.utf8)
 
 
-def _sheet_cells(raw: bytes, sheet: str | int | None) -> list[list[str]]:
-    import pandas as pd
-
-    try:
-        options = {"header": None, "dtype": str, "na_filter": False, "engine": "calamine"}
-        sheets = pd.read_excel(io.BytesIO(raw), sheet_name=None if sheet is None else [sheet], **options)  # type: ignore[call-overload]
-    except Exception as error:  # the engine has exception types of its own
-        raise InputError(f"The spreadsheet cannot be read: {error}. Unpack it first if it is an archive.") from error
-    tables = {name: table.fillna("").to_numpy().tolist() for name, table in sheets.items()}
-    numeric = [name for name, rows in tables.items() if _number_count(rows) > 1] or list(tables)[:1]
-    if len(numeric) > 1:
-        raise InputError(f"Several sheets hold numbers: {numeric}. Choose one with sheet=.")
-    return tables[numeric[0]]
+def separator_of_numbers(sample: list[str]) -> str:
+    """The separator that sets the most numbers apart."""
+    cut = {sep: [cells for cells, _ in split(sample, sep, 200)] for sep in SEPARATORS + WHITESPACE}
+    counts = {sep: number_count(rows) for sep, rows in cut.items()}
+    best = max(SEPARATORS, key=counts.__getitem__)
+    # Spaces also occur inside labels such as "Site 1", so they must win clearly.
+    in_columns = sum(len(row) > 2 and not any(map(_is_several_numbers, row[1:])) for row in cut[best])
+    if counts[best] and in_columns > len(sample) / 2:
+        return best
+    return WHITESPACE if counts[WHITESPACE] > (2 * counts[best] + 1 if counts[best] else 0) else best
 
 
-def _split(texts: Iterable[str], sep: str, head: int) -> Iterator[Line]:
+def separator_of_columns(sample: list[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells."""
+
+    def agreement(sep: str) -> int:
+        widths = Counter(len(cells) for cells, _ in split(sample, sep, _LONG_LINE) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    best = max(SEPARATORS, key=agreement)
+    only_spaces_agree = agreement(WHITESPACE) >= len(sample) - 1 > 2 * agreement(best)  # R's header is one short
+    return WHITESPACE if only_spaces_agree else best
+
+
+def _is_several_numbers(cell: str) -> bool:
+    return not NUMBER.fullmatch(cell.strip()) and number_count([cell.split()]) > 1
+
+
+def number_count(rows: Iterable[list[str]]) -> int:
+    return sum(bool(NUMBER.fullmatch(cell.strip())) for row in islice(rows, 40) for cell in row[:200])
+
+
+def split(texts: Iterable[str], sep: str, head: int) -> Iterator[Line]:
+    """Each line's cells. Of a long line at least `head` are split off, and the rest is its tail."""
     tail = None
 
     def heads() -> Iterator[str]:
@@ -113,48 +116,31 @@ def _split(texts: Iterable[str], sep: str, head: int) -> Iterator[Line]:
 
 def _cut(text: str, sep: str, head: int) -> tuple[str, Tail | None]:
     """A long line cut in two, `head` cells after its last quote."""
-    if len(text) < _LONG_LINE or text.count('"', 0, quoted := text.rfind('"') + 1) % 2:
+    if len(text) < _LONG_LINE:
+        return text, None
+    after_quotes = text.rfind('"') + 1
+    if text.count('"', 0, after_quotes) % 2:  # a quoted cell runs on into the next line
         return text, None
     cell = r"[^ ]* +" if sep == WHITESPACE else f"[^{re.escape(sep)}]*{re.escape(sep)}"
-    found = re.compile(f"(?:{cell}){{{head + 1}}}").match(text, quoted)
-    rest = text[found.end() :].rstrip(sep + " \t\n\xa0") if found else ""
+    found = re.compile(f"(?:{cell}){{{head + 1}}}").match(text, after_quotes)
+    rest = text[found.end() :].rstrip(sep + _SPACES) if found else ""
     return (text[: found.end() - 1].rstrip(" "), Tail(rest, sep)) if found and rest else (text, None)
-
-
-def _number_count(rows: Iterable[list[str]]) -> int:
-    return sum(bool(NUMBER.fullmatch(cell.strip())) for row in islice(rows, 40) for cell in row[:200])
-
-
-def _separator(sample: list[str]) -> str:
-    counts = {sep: _number_count(cells for cells, _ in _split(sample, sep, 200)) for sep in "\t;,|" + WHITESPACE}
-    spaced, best = counts.pop(WHITESPACE), max(counts, key=counts.__getitem__)
-    # Spaces also occur inside labels such as "Site 1", so they must win clearly.
-    return WHITESPACE if spaced > 2 * counts[best] + (counts[best] > 0) else best
-
-
-def _fixed_names(texts: Iterable[str]) -> Iterator[Line]:
-    """Strict PHYLIP, in which a name fills ten columns and may hold spaces."""
-    for text in texts:
-        name, rest = text[:_PHYLIP_NAME_WIDTH], text[_PHYLIP_NAME_WIDTH:]
-        yield text.split() if text[:1].isspace() else [name.strip(), *rest.split()], None
-
-
-def _unwrapped(lines: Iterator[Line]) -> Iterator[Line]:
-    """PHYLIP gives the number of objects first, and may carry a long row over several lines."""
-    lines, nothing = (line for line in lines if any(line[0])), (list[str](), None)
-    first, held = next(lines, nothing), next(lines, nothing)
-    yield first
-    wraps = len(first[0]) == 1 and first[0][0].isdigit() and bool(held[0]) and not NUMBER.fullmatch(held[0][0])
-    for line in lines:
-        if wraps and NUMBER.fullmatch(line[0][0]) and not line[0][0].isdigit():
-            held = all_cells(held), None
-            held[0].extend(all_cells(line))
-        else:
-            yield held
-            held = line
-    yield held
 
 
 def all_cells(line: Line) -> list[str]:
     cells, tail = line
     return cells + tail.cells() if tail else cells
+
+
+def is_filled(line: Line) -> bool:
+    cells, tail = line
+    return tail is not None or any(map(str.strip, cells))
+
+
+def leading_blanks(cells: list[str]) -> int:
+    return next((i for i, cell in enumerate(cells) if cell.strip()), len(cells))
+
+
+def as_label(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running a label such as -20C as a formula."""
+    return _FORMULA_GUARD.sub("", cell.strip())

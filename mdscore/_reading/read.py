@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._base.errors import InputError, check_choice
 from .._base.parallel import upper_tiles
 from .._tables.square import check_enough
-from .cells import WHITESPACE, grids
+from .bulk import WHITESPACE
+from .cells import separator_of_numbers, text_grid
 from .layout import find_table
+from .phylip import readings
 from .rows import read_rows
 from .shapes import Hints
+from .source import Source, load
+from .workbook import holds_numbers, one_sheet, sheet_grid
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def read_matrix(
-    source: str | os.PathLike[str] | IO[Any],
+    source: Source,
     *,
     sep: str | None = None,
     decimal: str | None = None,
@@ -66,13 +68,15 @@ def read_matrix(
     import pandas as pd
 
     check_choice("decimal", decimal, [None, ".", ","])
-    raw = Path(source).expanduser().read_bytes() if isinstance(source, str | os.PathLike) else source.read()
-    if isinstance(raw, str):
-        raw, encoding = raw.encode(), "utf-8"
+    file = load(source, encoding)
+    if file.is_workbook:
+        grids = [sheet_grid(one_sheet(file.raw, sheet, holds_numbers), decimal)]
+    else:
+        grids = readings(file, text_grid(file, sep, decimal, separator_of_numbers))
     failures = []
-    for grid in grids(raw, sep, encoding, sheet):
+    for grid in grids:
         try:
-            values, names = find_table(read_rows(grid, decimal), Hints(labels, diagonal, grid.separator == WHITESPACE))
+            values, names = find_table(read_rows(grid), Hints(labels, diagonal, grid.separator == WHITESPACE))
         except InputError as failure:
             failures.append(failure)
             continue

@@ -1,8 +1,8 @@
 """Rows of a file, parsed as they are read so that a large one is never held as strings."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -10,13 +10,12 @@ from .._base.arrays import Floats
 from .._base.errors import InputError
 from .._base.limits import TABLE
 from .._base.parallel import in_turn
-from .cells import Grid, Line, Tail, all_cells
-from .numbers import decimal_mark, parse
-from .tails import tail_values
+from .bulk import runs_of_numbers
+from .cells import Grid, Line, Tail, all_cells, as_label, is_filled, leading_blanks
+from .numbers import NUMBER, PADDED, decimal_mark, parse
 
 TOP = 30  # the table starts within this many rows
 _CELLS_PER_BATCH = 200_000
-_PADDED = re.compile(r"0\d+")
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Row:
 
     values: Floats  # NaN where blank, missing or text
     texts: dict[int, str]  # the cells that are neither numbers nor missing
-    cells: list[str]  # as written: all of them near the top of the file, else only the first few
+    cells: list[str]  # as labels: all of them in a row that may be a header, else only the first two
     indent: int  # blank cells at the start
     gap: int  # blank cells after the first
 
@@ -43,36 +42,78 @@ class Row:
 
     def is_name(self, column: int) -> bool:
         """Whether the cell can only be a label, as "Rome" and "007" can."""
-        return column in self.texts or bool(_PADDED.fullmatch(self.cells[column]))
+        return column in self.texts or bool(PADDED.fullmatch(self.cells[column]))
 
 
-def read_rows(grid: Grid, decimal: str | None) -> list[Row]:
+def read_rows(grid: Grid) -> list[Row]:
     """The rows that are not blank, without the blank columns to the left of them all."""
-    # The first 200 cells of the first 200 lines show the decimal mark and the margin.
-    starts = (all_cells(line) if not any(line[0]) else line[0] for line in islice(grid.lines(200), 200))
-    sample = [cells for cells in starts if any(map(str.strip, cells))]
-    mark = decimal or decimal_mark((cell for cells in sample for cell in cells[1:200]), grid.separator)
-    margin = _margin(sample, mark)
-    lines = (line for line in grid.lines(margin + 2) if line[1] or any(map(str.strip, line[0])))
+    margin = _margin(grid)
+    mark = grid.mark or decimal_mark(_cells_with_values(grid, margin), grid.separator)
+    lines = filter(is_filled, grid.lines(margin + 2))
     rows = [_whole_row(line, margin, mark, keep=True) for line in islice(lines, TOP)]
     if not rows:
         raise InputError("The file is empty.")
     TABLE.check(max(map(len, rows)) - 1)
-    size = max(1, _CELLS_PER_BATCH // max(map(len, rows)))
-    batches = iter(lambda: list(islice(lines, min(size, 100))), [])
+    size = max(1, min(100, _CELLS_PER_BATCH // max(map(len, rows))))
+    batches = iter(lambda: list(islice(lines, size)), [])
     for batch in in_turn(lambda batch: _later_rows(batch, margin, mark), batches):
         rows += batch
         TABLE.check(max(len(rows) - 2 * TOP, *(len(row) - 1 for row in batch)))
     return rows
 
 
+def _margin(grid: Grid) -> int:
+    """The blank columns to the left of the table. A title may stand in them."""
+    indents = []
+    for cells, tail in islice(filter(is_filled, grid.lines(1)), 200):
+        if tail and not any(map(str.strip, cells)):
+            indents.append(len(cells) + tail.blanks())
+            continue
+        indent = leading_blanks(cells)
+        is_lone_text = not (tail or any(map(str.strip, cells[indent + 1 :])) or NUMBER.fullmatch(cells[indent].strip()))
+        if not is_lone_text:
+            indents.append(indent)
+    return min(indents, default=0)
+
+
+def _cells_with_values(grid: Grid, margin: int) -> Iterator[str]:
+    """The cells that may tell the decimal mark: those of the first lines, and of every later line with a mark."""
+    lines = filter(is_filled, grid.lines(margin + 1))
+    top = list(islice(lines, TOP))
+    marks = {".", ","} - {grid.separator}
+    marked = (line for line in islice(lines, TABLE.objects) if any(mark in _text(line, margin) for mark in marks))
+    # Labels such as 1990 and 2.1 say nothing about the values.
+    side = ["".join(cells[margin : margin + 1]).strip() for cells, _ in top]
+    has_header, has_mark = False, False
+    for place, line in enumerate(chain(top, marked)):
+        cells = all_cells(line)[margin + 1 :]
+        if place < TOP and not has_header and _is_header(side[place], cells, side[place + 1 :]):
+            has_header = True
+            continue
+        has_mark = has_mark or any(mark in _text(line, margin) for mark in marks)
+        yield from cells
+    if not has_header:
+        yield from (cell for cell in side if cell.isdecimal() or not has_mark)
+
+
+def _text(line: Line, margin: int) -> str:
+    cells, tail = line
+    return "".join(cells[margin + 1 :]) + (tail.text if tail else "")
+
+
+def _is_header(corner: str, cells: list[str], side: list[str]) -> bool:
+    repeats_side = len(cells) > 1 and len(side) > 1 and cells[1].strip() in side[:2]
+    return repeats_side and not NUMBER.fullmatch(corner)
+
+
 def _later_rows(lines: list[Line], margin: int, mark: str) -> list[Row]:
     tails = [tail for _, tail in lines if tail]
-    if not tails or (values := tail_values(tails, mark)) is None:
+    runs = runs_of_numbers([tail.text for tail in tails], tails[0].sep, mark) if tails else None
+    if runs is None:
         return [_whole_row(line, margin, mark, keep=False) for line in lines]
-    rests = iter(values)
+    rests = iter(runs)
     return [
-        _row(cells[min(margin, _blanks(cells)) :], mark, keep=False).extended(next(rests), tail)
+        _row(cells[min(margin, leading_blanks(cells)) :], mark, keep=False).extended(next(rests), tail)
         if tail
         else _whole_row((cells, tail), margin, mark, keep=False)
         for cells, tail in lines
@@ -81,33 +122,28 @@ def _later_rows(lines: list[Line], margin: int, mark: str) -> list[Row]:
 
 def _whole_row(line: Line, margin: int, mark: str, keep: bool) -> Row:
     cells = all_cells(line)
-    return _row(cells[min(margin, _blanks(cells)) : len(cells) - _blanks(cells[::-1])], mark, keep)
-
-
-def _margin(sample: list[list[str]], mark: str) -> int:
-    """The blank columns to the left of the table. A title may stand in them."""
-    indents = [(_blanks(cells), cells) for cells in sample]
-    margin = min((i for i, cells in indents if any(map(str.strip, cells[i + 1 :]))), default=0)
-    return min([margin, *(i for i, cells in indents if parse(cells[i].strip(), mark) is not None)])
-
-
-def _blanks(cells: list[str]) -> int:
-    return next((i for i, cell in enumerate(cells) if cell.strip()), len(cells))
+    return _row(cells[min(margin, leading_blanks(cells)) : len(cells) - leading_blanks(cells[::-1])], mark, keep)
 
 
 def _row(cells: list[str], mark: str, keep: bool) -> Row:
-    values, texts, plain = np.empty(len(cells)), {}, 1
-    try:
-        if mark == "," or "_" in "".join(cells[1:]):
-            raise ValueError
-        values[1:] = np.fromiter(map(float, cells[1:]), float, len(cells) - 1)
-    except ValueError:
-        plain = len(cells)
-    for column, cell in enumerate(map(str.strip, cells[:plain])):
+    values, texts = np.empty(len(cells)), {}
+    rest = _floats(cells[1:]) if mark == "." else None
+    if rest is not None:
+        values[1:] = rest
+    for column, cell in enumerate(map(str.strip, cells if rest is None else cells[:1])):
         value = parse(cell, mark)
         values[column] = np.nan if value is None else value
         if value is None:
             texts[column] = cell
-    return Row(
-        values, texts, [cell.strip() for cell in (cells if keep else cells[:2])], _blanks(cells), _blanks(cells[1:])
-    )
+    labels = list(map(as_label, cells if keep else cells[:2]))
+    return Row(values, texts, labels, leading_blanks(cells), leading_blanks(cells[1:]))
+
+
+def _floats(cells: list[str]) -> Floats | None:
+    """The quick way through cells that are all plain numbers."""
+    if "_" in "".join(cells):  # Python takes 1_0 for 10
+        return None
+    try:
+        return np.fromiter(map(float, cells), float, len(cells))
+    except ValueError:
+        return None

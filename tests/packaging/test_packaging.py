@@ -91,7 +91,7 @@ def test_importing_the_library_loads_nothing_heavy():
         "anywidget",
         "sklearn",
         "dask",
-        "pyarrow",
+        "chardet",
         "scipy.optimize",
         "mdswidgets",
     }.isdisjoint(loaded)
