@@ -30,7 +30,8 @@ lint: $(PYTHON_READY) $(NODE_READY)
 lab: $(PYTHON_READY)
 	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(if $(filter 0,$(shell id -u)),--allow-root)
 
-bundles: $(NODE_READY)
+bundles: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/python tools/scene_types.py
 	npm run --silent build
 
 notebooks: $(PYTHON_READY)

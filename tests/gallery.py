@@ -1,5 +1,7 @@
 """One small instance of every widget, on labels that try to be markup."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from helpers import cloud, distances
@@ -47,3 +49,9 @@ GALLERY = {
     "StretchDistance": lambda: w.StretchDistance(TABLE, HOSTILE[:2]),
     "TruePositions": lambda: w.TruePositions(TABLE, POINTS),
 }
+
+
+@cache
+def widget(name):
+    """An instance that tests share, and so must not change."""
+    return GALLERY[name]()

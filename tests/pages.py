@@ -75,3 +75,19 @@ def serious_findings(page, selector):
 
 def sideways_scroll(page):
     return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+    settle(getattr(page, "page", page))
+
+
+def lasso(widget, centre, reach=12):
+    press(widget, "Lasso")
+    mouse = getattr(widget, "page", widget).mouse
+    corners = [on_page(widget, centre + reach * np.array(step)) for step in [(-1, -1), (1, -1), (1, 1), (-1, 1)]]
+    mouse.move(*corners[0])
+    mouse.down()
+    for corner in corners[1:]:
+        mouse.move(*corner)
+    mouse.up()

@@ -55,8 +55,12 @@ def lab_server(tmp_path_factory):
 
 
 class Notebook:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+
+    def tell_kernel(self, action):
+        """Interrupt or restart it."""
+        self.page.evaluate("(action) => jupyterapp.shell.currentWidget.sessionContext.session.kernel[action]()", action)
 
     def run(self, index):
         """Run a cell, and return its output area."""
@@ -85,7 +89,7 @@ def lab(lab_server, visit):
     """Open a new notebook of these cells, or a copy of a chapter."""
     folder, address, token = lab_server
 
-    def open_notebook(*sources, chapter=None):
+    def open_notebook(*sources, chapter=None, size=(1400, 2000)):
         name = secrets.token_hex(4)
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
@@ -93,11 +97,11 @@ def lab(lab_server, visit):
             shutil.copytree(ROOT / "book", folder, dirs_exist_ok=True)
             cells = nbformat.read(ROOT / "book" / chapter, 4).cells
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / f"{name}.ipynb")
-        page = visit(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}", 1400, strict=False)
-        page.set_viewport_size({"width": 1400, "height": 2000})
+        page = visit(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}", size[0], strict=False)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'", timeout=90_000
         )
-        return Notebook(page)
+        return Notebook(page, folder / f"{name}.ipynb")
 
     return open_notebook

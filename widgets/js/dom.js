@@ -14,15 +14,22 @@ export function fill(element, ...children) {
   return element;
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function html(tag, attributes = {}, ...children) {
   return fill(setAttributes(document.createElement(tag), attributes), ...children);
 }
 
+/** @returns {SVGElement} */
 export function svg(tag, attributes = {}, ...children) {
   return fill(setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
 }
 
-export function line([x1, y1], [x2, y2], attributes) {
+export function line(from, to, attributes) {
+  const [[x1, y1], [x2, y2]] = [from, to];
   return svg("line", { x1, y1, x2, y2, ...attributes });
 }
 

@@ -1,20 +1,23 @@
 // Shows anywidgets on a page with no kernel, from the state that Jupyter embeds in it.
 
+/** The model of anywidget's front-end specification. Its messages go nowhere. */
 function staticModel(state) {
-  const handlers = new Map();
+  let listeners = [];
   return {
     get: (name) => state[name],
     set(name, value) {
       if (state[name] === value) return;
       state[name] = value;
-      for (const handler of handlers.get(`change:${name}`) ?? []) handler();
+      for (const { event, handler } of listeners) if (event === `change:${name}`) handler();
     },
-    on: (event, handler) => handlers.set(event, [...(handlers.get(event) ?? []), handler]),
-    off: (event, handler) =>
-      handlers.set(
-        event,
-        handlers.get(event).filter((other) => other !== handler),
-      ),
+    on(event, handler) {
+      listeners = [...listeners, { event, handler }];
+    },
+    /** With no handler, all of the event's go; with no event either, all do. */
+    off(event, handler) {
+      const matches = (each) => (!event || each.event === event) && (!handler || each.handler === handler);
+      listeners = listeners.filter((each) => !matches(each));
+    },
     save_changes() {},
     send() {},
   };
@@ -35,10 +38,13 @@ async function show(placeholder, models) {
   if (!modules.has(state._esm)) {
     modules.set(state._esm, import(URL.createObjectURL(new Blob([state._esm], { type: "text/javascript" }))));
   }
-  const widget = (await modules.get(state._esm)).default;
+  const exported = (await modules.get(state._esm)).default;
+  const widget = typeof exported === "function" ? await exported() : exported;
+  const [model, { signal }] = [staticModel(state), new AbortController()]; // the widget lasts as long as the page
   const el = document.createElement("div");
   placeholder.after(el);
-  widget.render({ model: staticModel(state), el });
+  await widget.initialize?.({ model, signal });
+  await widget.render?.({ model, el, signal });
 }
 
 document.addEventListener("DOMContentLoaded", () => {

@@ -1,96 +1,68 @@
-// What every widget shares: its frame, its link to Python, and cleaning up.
-import { html } from "./dom.js";
+// A widget as anywidget's front-end specification wants it. Before version 0.11 anywidget passes no `signal`,
+// so each hook also returns its cleanup.
+import { fill, html } from "./dom.js";
+import { Kernel } from "./kernel.js";
+import { Scope } from "./scope.js";
 
-export const NEEDS_KERNEL = "needs a running Python kernel, as in JupyterLab or Binder.";
+/** @import { AnyWidget } from "@anywidget/types" */
 
-/** Everything that one drawing of a widget holds on to. `end` lets all of it go. */
-class Scope {
-  constructor(model) {
-    this.model = model;
-    this.cleanups = [];
-    this.hasKernel = false;
-    this.onMessage("pong", () => {
-      this.hasKernel = true;
-    });
-  }
+const EDITING_KEYS = /^([acvxyz]|..+)$/i; // with Ctrl: the clipboard, undo, and named keys such as the arrows
 
-  onEnd(cleanup) {
-    this.cleanups.push(cleanup);
-  }
-
-  end() {
-    for (const cleanup of this.cleanups.splice(0)) cleanup();
-  }
-
-  listen(event, handler) {
-    this.model.on(event, handler);
-    this.onEnd(() => this.model.off(event, handler));
-  }
-
-  onMessage(type, handler) {
-    this.listen("msg:custom", (message) => message.type === type && handler(message));
-  }
-
-  get(name) {
-    return this.model.get(name);
-  }
-
-  set(values) {
-    for (const [name, value] of Object.entries(values)) this.model.set(name, value);
-    this.model.save_changes();
-  }
-
-  send(type, content = {}, buffers = []) {
-    this.model.send({ type, ...content }, undefined, buffers);
-  }
-
-  /** Call `handler` now, and once after each burst of changes to these traits. */
-  watch(names, handler) {
-    let waiting = false;
-    const soon = () => {
-      if (waiting) return;
-      waiting = true;
-      queueMicrotask(() => {
-        waiting = false;
-        if (this.cleanups.length) handler();
-      });
-    };
-    for (const name of names) this.listen(`change:${name}`, soon);
-    handler();
-  }
-
-  /** Call `handler` now, and again when a kernel answers. */
-  watchKernel(handler) {
-    this.onMessage("pong", handler);
-    handler();
-  }
+/** JupyterLab would take the arrow keys and letters for itself. Keep those, but leave it Ctrl+S and its like. */
+function shareKeys(root, signal) {
+  const decide = (event) => {
+    const isForHost = (event.ctrlKey || event.metaKey) && !EDITING_KEYS.test(event.key);
+    root.toggleAttribute("data-lm-suppress-shortcuts", !isForHost);
+  };
+  window.addEventListener("keydown", decide, { capture: true, signal });
 }
 
-/** An anywidget module from `build(scope, scene)`, which returns the elements and runs again for new data. */
-export function defineWidget(build) {
-  return {
-    render({ model, el }) {
-      const outer = new Scope(model);
-      let scope;
-      outer.watch(["_scene"], () => {
-        scope?.end();
-        scope = new Scope(model);
-        const scene = model.get("_scene");
-        const attributes = {
+/**
+ * A widget whose `draw(scope, root)` fills the root element once for each view.
+ * @param {(scope: Scope<any>, root: HTMLElement) => void} draw
+ * @returns {AnyWidget}
+ */
+export function defineView(draw) {
+  return () => {
+    let kernel;
+    return {
+      initialize({ model, signal }) {
+        kernel = new Kernel(model);
+        const scope = new Scope(model, kernel, signal);
+        scope.listen("msg:custom", (reply) => kernel.receive(reply));
+        scope.onEnd(() => kernel.lose());
+        return () => scope.end();
+      },
+      render({ model, el, signal }) {
+        const scope = new Scope(model, kernel, signal);
+        const root = html("div", {
           class: "mds tex2jax_ignore mathjax_ignore",
           role: "group",
-          "aria-label": scene.title,
-          "data-widget": model.get("_anywidget_id").split(".").pop(),
-          "data-lm-suppress-shortcuts": "true", // keeps JupyterLab's hands off the arrow keys
-        };
-        el.replaceChildren(html("div", attributes, build(scope, scene)));
-        scope.send("ping");
-      });
-      return () => {
-        outer.end();
-        scope.end();
-        el.replaceChildren();
-      };
-    },
+          "data-widget": model.get("_name"),
+        });
+        shareKeys(root, scope.signal);
+        scope.watch(["_scene"], () => root.setAttribute("aria-label", model.get("_scene").title));
+        draw(scope, root);
+        el.replaceChildren(root);
+        scope.onEnd(() => root.remove());
+        kernel.ping();
+        return () => scope.end();
+      },
+    };
   };
+}
+
+/**
+ * A widget whose `build(scope, scene)` returns its elements, and runs again for each new scene.
+ * @param {(scope: Scope<any>, scene: any) => any[]} build
+ */
+export function defineWidget(build) {
+  return defineView((view, root) => {
+    let scope;
+    view.watch(["_scene"], () => {
+      scope?.end();
+      scope = view.inner();
+      fill(root, build(scope, view.get("_scene")));
+    });
+  });
 }

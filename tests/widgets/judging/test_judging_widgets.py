@@ -14,6 +14,8 @@ import mdscore
 import mdswidgets as w
 from benchmarks.accuracy import metric_stress, nonmetric_stress
 
+OTHERS = mdscore.Dissimilarities(distances(cloud(6)), "uvwxyz")
+
 
 def numbers_in_caption(page):
     return list(map(float, re.findall(r"\d\.\d+", page.locator(".mds-caption").inner_text())))
@@ -85,7 +87,15 @@ def test_held_out_pairs_find_the_true_dimension(show, dimensions):
     [
         (lambda fit: w.Comparison({"only": fit}), "at least two"),
         (lambda fit: w.Comparison({"a": {1: fit}, "b": {2: fit}}), "same numbers"),
-        (lambda fit: w.Comparison({"a": fit, "b": mdscore.classical_mds(distances(cloud(6)))}), "no entry for"),
+        (
+            lambda fit: w.Comparison(
+                {
+                    "a": fit,
+                    "b": mdscore.classical_mds(mdscore.Dissimilarities(fit.distances, "uvwxyz")),
+                }
+            ),
+            "no entry for",
+        ),
         (lambda fit: w.TurnedAxes(fit, {"kind": list("abcabc")}), "column of numbers"),
         (lambda fit: w.NoiseFloor(fit.dissimilarities), "at least 7"),
         (lambda fit: w.HeldOutPairs(fit.dissimilarities), "at least 12"),

@@ -1,20 +1,14 @@
 """What every widget owes every reader, checked on its saved page."""
 
 import re
-from functools import cache
 
 import pytest
-from gallery import GALLERY
+from gallery import GALLERY, widget
 from pages import marks, on_page, overlapping_labels, serious_findings, settle, sideways_scroll
 
 import mdswidgets
 
 every_widget = pytest.mark.parametrize("name", GALLERY)
-
-
-@cache
-def widget(name):
-    return GALLERY[name]()
 
 
 def test_the_gallery_is_complete():
@@ -80,9 +74,11 @@ def test_text_stands_in_where_scripts_do_not_run(visit, tmp_path, name):
 
 @every_widget
 def test_a_removed_view_leaves_nothing_behind(show, name):
+    """Whether the host aborts a signal or, as anywidget did before 0.11, calls what the hooks return."""
     left = show(widget(name)).evaluate(
         """async () => {
           const state = JSON.parse(document.querySelector("script[type*=widget-state]").textContent).state.widget.state;
+          delete state._anywidget_id;
           const widget = await import(URL.createObjectURL(new Blob([state._esm], { type: "text/javascript" })));
           const held = new Set();
           window.ResizeObserver = class extends ResizeObserver {
@@ -91,11 +87,15 @@ def test_a_removed_view_leaves_nothing_behind(show, name):
           };
           let listeners = 0;
           const model = { get: (name) => state[name], on: () => listeners++, off: () => listeners--, send() {} };
-          const el = document.body.appendChild(document.createElement("div"));
-          const remove = widget.default.render({ model, el });
-          const drawn = el.children.length;
-          remove();
-          return [drawn, listeners, held.size, el.children.length];
+          return [new AbortController(), null].map((controller) => {
+            const el = document.body.appendChild(document.createElement("div"));
+            const [hooks, signal] = [widget.default(), controller?.signal];
+            const cleanups = [hooks.initialize({ model, signal }), hooks.render({ model, el, signal })];
+            const drawn = el.children.length;
+            if (controller) controller.abort();
+            else for (const cleanup of cleanups) cleanup();
+            return [drawn, listeners, held.size, el.children.length];
+          });
         }"""
     )
-    assert left == [1, 0, 0, 0]
+    assert left == [[1, 0, 0, 0]] * 2

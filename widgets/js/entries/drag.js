@@ -1,13 +1,21 @@
 import { html } from "../dom.js";
-import { distance, nearest } from "../numbers.js";
+import { NEEDS_KERNEL } from "../kernel.js";
+import { distance } from "../numbers.js";
 import { button, row, status } from "../views/controls.js";
 import { edges, ghosts } from "../views/layers.js";
 import { MapView } from "../views/map.js";
 import { ARROW_KEYS } from "../views/surface.js";
-import { defineWidget, NEEDS_KERNEL } from "../widget.js";
+import { defineWidget } from "../widget.js";
 
-/** Kruskal's stress-1 under the ratio transform, for pairs given as [first, second, dissimilarity]. */
-function stressOf(points, pairs, unit) {
+/** @import { DragScene, Move } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
+/**
+ * Kruskal's stress-1 under the ratio transform.
+ * @param {number[][]} points
+ * @param {DragScene} scene
+ */
+function stressOf(points, { pairs, unit }) {
   let [cross, wanted, drawn] = [0, 0, 0];
   for (const [i, j, d] of pairs) {
     const delta = distance(points[i], points[j]) / unit;
@@ -18,20 +26,32 @@ function stressOf(points, pairs, unit) {
   return Math.sqrt(Math.max(0, 1 - cross ** 2 / (wanted * drawn)));
 }
 
-export default defineWidget((scope, scene) => {
+/**
+ * @param {Scope} scope
+ * @param {DragScene} scene
+ */
+function build(scope, scene) {
   const map = new MapView(scope, scene.map);
   const [caption, note] = [status(), html("p", { class: "mds-note" })];
   let points;
-  Object.assign(map, { anchors: scene.anchors, holdStill: true });
+  map.holdStill = true;
   map.svg.classList.add("mds-draggable");
 
   function show(next, glide) {
     points = next;
     map.show(points, glide);
-    caption.textContent = `Stress ${stressOf(points, scene.pairs, scene.unit).toFixed(4)}; the best found is ${scene.best}.`;
+    caption.textContent = `Stress ${stressOf(points, scene).toFixed(4)}; the best found is ${scene.best}.`;
   }
   const place = (i, position) => show(points.with(i, map.view.toMap(map.inside(position))), false);
-  const release = () => scope.hasKernel && scope.send("release", { points });
+  /** @param {Move} request */
+  async function tell(request) {
+    if (!scope.kernel.isPresent) return;
+    const { error } = await scope.kernel.request(request);
+    // The trait alone is silent when the map returns to where it was.
+    if (error) caption.textContent = error;
+    else if (!scope.signal.aborted) show(scope.get("_points"), true);
+  }
+  const release = () => tell({ type: "release", points });
 
   map.layers.push((view, screen) => {
     const springs = scene.pairs
@@ -40,7 +60,7 @@ export default defineWidget((scope, scene) => {
     return [...ghosts(scene.home, view, screen), edges(springs, screen)];
   });
   map.onDrag((position) => {
-    const held = nearest(map.screen, position, 22);
+    const held = map.objectAt(position);
     return held !== null && { move: (to) => place(held, to), end: release };
   });
   map.onKey("Shift with an arrow key moves the object; Enter lets go.", (event) => {
@@ -55,15 +75,14 @@ export default defineWidget((scope, scene) => {
   });
 
   scope.watch(["_points"], () => show(scope.get("_points"), true));
-  scope.onMessage("settled", () => show(scope.get("_points"), true));
   scope.watchKernel(() => {
-    note.textContent = scope.hasKernel
+    note.textContent = scope.kernel.isPresent
       ? "Drag a point. When you let go, the descent starts again from there."
       : `Drag a point. It stays where you leave it: to descend again from there ${NEEDS_KERNEL}`;
   });
   function jumpTo(layout) {
     show(layout, true);
-    scope.send("place", { points: layout });
+    tell({ type: "place", points: layout });
   }
   const shuffled = () => points.map((_, i) => points[(i + 1) % points.length]);
   const controls = row(
@@ -71,4 +90,6 @@ export default defineWidget((scope, scene) => {
     button("Swap places", () => jumpTo(shuffled())),
   );
   return [controls, note, html("div", { class: "mds-panels" }, map.element), caption];
-});
+}
+
+export default defineWidget(build);

@@ -1,106 +1,76 @@
 import { fill, html } from "../dom.js";
-import { saveCsv, saveSvg } from "../explorer/downloads.js";
 import { editing } from "../explorer/editing.js";
-import { selecting } from "../explorer/selecting.js";
-import { settingsMenus } from "../explorer/settings.js";
-import { short } from "../numbers.js";
+import { Feedback } from "../explorer/feedback.js";
+import { loading } from "../explorer/loading.js";
+import { ranking } from "../explorer/misfit.js";
+import { Picture } from "../explorer/picture.js";
+import { fitFor, settingsMenus } from "../explorer/settings.js";
+import { tabs } from "../explorer/tabs.js";
 import { BarsView } from "../views/bars.js";
 import { ChartView } from "../views/chart.js";
-import { button, row, status } from "../views/controls.js";
-import { edges } from "../views/layers.js";
-import { MapView } from "../views/map.js";
-import { ShepardView } from "../views/shepard.js";
-import { zooming } from "../views/zooming.js";
-import { defineWidget } from "../widget.js";
+import { status } from "../views/controls.js";
+import { defineView } from "../widget.js";
 
-const WORST_SHOWN = 5;
+/** @import { DrawnFit, ExplorerTraits } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
 
-/** Pointing at an object ties it to its nearest neighbours in the table, wherever the map has put them. */
-function showNeighbours(map, neighbours, readout) {
-  map.layers.push((_, screen) =>
-    edges(
-      (neighbours[map.pointed] ?? []).map((j) => [map.pointed, j, "lit"]),
-      screen,
-    ),
-  );
-  map.pointListeners.push((i) => {
-    map.compared = neighbours[i] ?? [];
-    if (i !== null)
-      readout.textContent = `Nearest to ${map.labels[i]} in the table: ${map.compared.map((j) => map.labels[j]).join(", ")}.`;
-  });
+/** @param {DrawnFit} fit */
+function summaryOf(fit, labels) {
+  const [worst] = ranking(fit.misfit?.shares ?? []);
+  return worst === undefined ? fit.summary : `${fit.summary} The worst-fitting object is ${labels[worst]}.`;
 }
 
-function worstPairs(shepard, onChoose) {
-  const { chart, disparities, first } = shepard.data;
-  return first.slice(0, WORST_SHOWN).map((_, k) => {
-    const names = shepard.ends(k).map((i) => shepard.map.labels[i]);
-    const miss = chart.cloud.y[k] - disparities[k];
-    return button(`${names.join(" – ")}: ${short(Math.abs(miss), 2)} too ${miss > 0 ? "far" : "near"}`, () => {
-      shepard.point(k);
-      onChoose(names);
-    });
-  });
-}
-
-export default defineWidget((scope, scene) => {
-  const [summary, readout] = [status(), status("mds-note mds-steady")];
-  const alert = html("p", { class: "mds-miss", role: "alert" });
-  const feedback = {
-    onBusy: () => summary.replaceChildren("Computing…"),
-    onError: (text) => alert.replaceChildren(text),
-  };
-  const map = new MapView(scope, scene.map);
-  const shepard = new ShepardView(scope, map, readout, false);
+/** @param {Scope<ExplorerTraits>} scope */
+function draw(scope, root) {
+  const places = [];
+  const feedback = () => new Feedback(scope.kernel, places);
+  const [summary, warning] = [status(), html("p", { class: "mds-miss", role: "status" })];
+  const mapSlot = html("div", { class: "mds-main" });
+  const [misfitSlot, toolsSlot, downloadsSlot] = [html("div"), html("div"), html("div")];
   const [bars, curve] = [new BarsView(), new ChartView(scope, "Stress at each step of the descent")];
-  const worst = html("div", { class: "mds-buttons mds-list", role: "group", "aria-label": "Worst pairs" });
-  const settings = settingsMenus(scope, scene, feedback.onBusy);
-  const selection = selecting(scope, map);
-  const editor = editing(scope, scene, feedback);
-  showNeighbours(map, scene.neighbours, readout);
-  readout.textContent = "Point at an object to see its nearest neighbours in the table.";
+  const editor = editing(scope, feedback());
+  const side = tabs({
+    Misfit: misfitSlot,
+    Eigenvalues: bars.element,
+    Descent: curve.element,
+    Edit: editor.element,
+    Load: loading(scope, feedback()),
+  });
+  /** @type {Picture | null} */
+  let picture = null;
+
+  /** The picture lasts as long as its objects, so that after an edit the map glides and keeps its zoom. */
+  function keepPictureOf(labels) {
+    if (JSON.stringify(labels) === JSON.stringify(picture?.map.labels)) return;
+    picture?.scope.end();
+    picture = labels.length ? new Picture(scope.inner(), editor.choosePair) : null;
+    fill(mapSlot, picture?.elements);
+    fill(misfitSlot, picture?.misfit.element);
+    fill(toolsSlot, picture?.tools);
+    fill(downloadsSlot, picture?.downloads);
+    mapSlot.hidden = !picture;
+  }
 
   function refresh() {
-    const fit = settings.fit();
-    if (!fit || fit.points.length !== map.labels.length) return;
-    settings.refresh();
-    const [across, up] = settings.axes();
-    map.show(fit.points.map((point) => [point[across - 1], point[up - 1] ?? 0]));
-    map.setGroups(
-      scene.groups[scene.colors.indexOf(scope.get("color"))] ?? (scope.get("color") === null ? null : fit.misfit),
+    const [scene, fit] = [scope.get("_scene"), fitFor(scope)];
+    keepPictureOf(scene.map.labels);
+    if (picture && fit?.points.length !== scene.map.labels.length) return; // its fit is on the way
+    picture?.show(fit);
+    if (fit?.bars) bars.show(fit.bars, fit.axisNames.length);
+    if (fit?.curve) curve.show(fit.curve);
+    const has = { Misfit: fit?.misfit, Eigenvalues: fit?.bars, Descent: fit?.curve, Edit: fit?.misfit, Load: true };
+    side.offer(
+      Object.keys(has).filter((name) => has[name]),
+      { Eigenvalues: "Descent", Descent: "Eigenvalues" },
     );
-    shepard.show(fit.shepard);
-    [bars.element.hidden, curve.element.hidden] = [!fit.bars, !fit.curve];
-    if (fit.bars) bars.show(fit.bars, fit.points[0].length);
-    else curve.show(fit.curve);
-    fill(worst, html("span", { class: "mds-name" }, "Largest residuals"), worstPairs(shepard, editor.choosePair));
-    summary.textContent = fit.summary;
-    alert.textContent = fit.warning;
+    summary.textContent = fit ? summaryOf(fit, scene.map.labels) : scene.description;
+    warning.textContent = fit?.warning ?? "";
   }
-  scope.watch(["_fit", "method", "n_components", "correction", "axes", "color"], refresh);
-  scope.onMessage("done", ({ error }) => {
-    refresh();
-    if (error) feedback.onError(error);
-  });
+  scope.watch(["_scene", "_fit", "method", "n_components", "correction", "axes", "color"], refresh);
 
-  const downloads = html(
-    "div",
-    { class: "mds-buttons" },
-    button("Download SVG", () => saveSvg(map)),
-    button("Download CSV", () => saveCsv(map.labels, settings.fit().points, scope.get("_selected"))),
-  );
-  return [
-    settings.element,
-    alert,
-    summary,
-    html("div", { class: "mds-panels" }, map.element),
-    row(
-      zooming(map, () => !selection.isLassoing()),
-      selection.elements,
-      downloads,
-    ),
-    readout,
-    html("div", { class: "mds-panels" }, shepard.element, bars.element, curve.element),
-    worst,
-    editor.element,
-  ];
-});
+  root.classList.add("mds-explorer");
+  const panels = html("div", { class: "mds-panels" }, mapSlot, side.element);
+  fill(root, settingsMenus(scope, feedback()), summary, warning, toolsSlot, panels, downloadsSlot);
+}
+
+export default defineView(draw);

@@ -5,6 +5,9 @@ import { MapView } from "../views/map.js";
 import { turning } from "../views/turning.js";
 import { defineWidget } from "../widget.js";
 
+/** @import { GlobeScene } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
 /** Hide what lies on the far side, and draw the rim and the near half of the grid. */
 function ball(radius, grid) {
   return (view, screen) => {
@@ -18,7 +21,11 @@ function ball(radius, grid) {
   };
 }
 
-export default defineWidget((scope, scene) => {
+/**
+ * @param {Scope} scope
+ * @param {GlobeScene} scene
+ */
+function build(scope, scene) {
   const globe = new MapView(scope, { ...scene.map, scaleBar: false, reach: 1 });
   const flat = new MapView(scope, scene.map);
   const [turner, readout] = [turning([globe]), status("mds-note mds-steady")];
@@ -42,4 +49,6 @@ export default defineWidget((scope, scene) => {
     html("p", {}, scene.description),
     readout,
   ];
-});
+}
+
+export default defineWidget(build);

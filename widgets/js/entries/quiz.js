@@ -2,6 +2,13 @@ import { fill, html } from "../dom.js";
 import { buttonGroup, status } from "../views/controls.js";
 import { defineWidget } from "../widget.js";
 
+/** @import { QuizScene, Question } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
+/**
+ * @param {Scope} scope
+ * @param {Question} posed
+ */
 function question(scope, { text, choices }, number) {
   const verdict = status();
   const group = buttonGroup(
@@ -20,4 +27,12 @@ function question(scope, { text, choices }, number) {
   return html("div", { class: "mds-question" }, group.element, verdict);
 }
 
-export default defineWidget((scope, scene) => scene.questions.map((each, number) => question(scope, each, number)));
+/**
+ * @param {Scope} scope
+ * @param {QuizScene} scene
+ */
+function build(scope, scene) {
+  return scene.questions.map((each, number) => question(scope, each, number));
+}
+
+export default defineWidget(build);

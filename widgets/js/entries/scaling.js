@@ -4,7 +4,14 @@ import { edges } from "../views/layers.js";
 import { Stage } from "../views/stage.js";
 import { defineWidget } from "../widget.js";
 
-export default defineWidget((scope, scene) => {
+/** @import { SeriesScene } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
+/**
+ * @param {Scope} scope
+ * @param {SeriesScene} scene
+ */
+function build(scope, scene) {
   const stage = new Stage(scope, scene, anyFrame(scene));
   let lit = null;
   stage.map.layers.push((_, screen) => edges(lit ? [[...lit, "lit"]] : [], screen));
@@ -19,4 +26,6 @@ export default defineWidget((scope, scene) => {
     showTable();
   });
   return [controls, stage.elements, table.element];
-});
+}
+
+export default defineWidget(build);

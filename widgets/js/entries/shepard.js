@@ -5,7 +5,14 @@ import { ShepardView } from "../views/shepard.js";
 import { zooming } from "../views/zooming.js";
 import { defineWidget } from "../widget.js";
 
-export default defineWidget((scope, scene) => {
+/** @import { ShepardScene } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
+/**
+ * @param {Scope} scope
+ * @param {ShepardScene} scene
+ */
+function build(scope, scene) {
   const map = new MapView(scope, scene.map);
   const readout = status();
   const shepard = new ShepardView(scope, map, readout);
@@ -14,4 +21,6 @@ export default defineWidget((scope, scene) => {
   readout.textContent = "Point at a dot to find its pair on the map, or at an object to find its dots.";
   const main = html("div", { class: "mds-main" }, map.element, zooming(map));
   return [html("p", {}, scene.description), html("div", { class: "mds-panels" }, main, shepard.element), readout];
-});
+}
+
+export default defineWidget(build);

@@ -1,79 +1,54 @@
-// Bringing in a table and changing its cells, both of which Python must do.
-import { html } from "../dom.js";
-import { button, field, row } from "../views/controls.js";
-import { NEEDS_KERNEL } from "../widget.js";
+// Changing one cell of the table.
+import { fill, html } from "../dom.js";
+import { button, field, kernelForm, onEnter, row } from "../views/controls.js";
 
-const MOST_BYTES = 9e6; // Jupyter drops the connection on a message above 10 MB
+/** @import { ExplorerTraits, LookUp } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+/** @import { Feedback } from "./feedback.js" */
 
-// New data redraw the whole widget; the panel should stay as the user left it.
-const leftOpen = new WeakSet();
+const MOST_SUGGESTED = 300;
 
-export function editing(scope, scene, { onBusy, onError }) {
-  const kind = html(
-    "select",
-    {},
-    scene.kinds.map((name) => html("option", {}, name)),
-  );
-  const file = html("input", { type: "file" });
-  const pasted = html("textarea", { rows: 3, cols: 30 });
-  const [first, second] = [0, 1].map((i) => html("input", { type: "text", size: 12, value: scene.map.labels[i] }));
-  const value = html("input", { type: "text", inputmode: "decimal", size: 8 });
-  const note = html("p", { class: "mds-note" });
+/**
+ * @param {Scope<ExplorerTraits>} scope
+ * @param {Feedback} feedback
+ */
+export function editing(scope, feedback) {
+  const names = html("datalist", { id: `mds-${Math.random().toString(36).slice(2)}` });
+  const [first, second] = [0, 1].map(() => html("input", { type: "text", list: names.id, onchange: lookUp }));
+  const value = html("input", { type: "text", size: 10 });
+  /** @returns {[string, string]} */
+  const pair = () => [first.value, second.value];
+  const setCell = () => feedback.ask({ type: "edit", pair: pair(), value: value.value });
+  onEnter(value, setCell);
 
-  function request(type, content, buffers) {
-    onBusy();
-    scope.send(type, content, buffers);
+  async function lookUp() {
+    value.placeholder = "";
+    if (!scope.kernel.isPresent || !first.value) return;
+    /** @type {LookUp} */
+    const request = { type: "cell", pair: pair() };
+    const { answer } = await scope.kernel.request(request);
+    value.placeholder = answer ? `now ${answer}` : "";
   }
-  async function load(blob) {
-    if (blob.size > MOST_BYTES)
-      return onError("This table is above 9 MB. Read it in Python, with mdscore.read_matrix.");
-    request("load", { kind: kind.value }, [await blob.arrayBuffer()]);
-  }
-  const pair = () => ({ first: first.value, second: second.value });
-  const lookUp = () => scope.hasKernel && scope.send("cell", pair());
 
-  file.addEventListener("change", async () => {
-    if (file.files.length) await load(file.files[0]);
-    file.value = ""; // so that the same file can be chosen again once it is mended
-  });
-  for (const name of [first, second]) name.addEventListener("change", lookUp);
-  scope.onMessage("cell", (message) => {
-    value.placeholder = message.value;
-  });
-
-  const form = html(
-    "fieldset",
-    {},
-    row(field("The table holds", kind), field("Upload", file)),
-    row(
-      field("Or paste", pasted),
-      button("Use pasted table", () => load(new Blob(["\ufeff", pasted.value]))),
-    ),
-    row(
-      field("From", first),
-      field("To", second),
-      field("New value", value),
-      button("Set cell", () => request("edit", { ...pair(), value: value.value })),
-    ),
-  );
-  scope.watchKernel(() => {
-    form.disabled = !scope.hasKernel;
-    note.textContent = scope.hasKernel
-      ? "Type NA to make a pair missing."
-      : `Loading or editing a table ${NEEDS_KERNEL}`;
-  });
-  const element = html("details", {}, html("summary", {}, "Load or edit the table"), note, form);
-  element.open = leftOpen.has(scope.model);
-  element.addEventListener("toggle", () => {
-    if (element.open) leftOpen.add(scope.model);
-    else leftOpen.delete(scope.model);
+  function choosePair(labels) {
+    [first.value = "", second.value = ""] = labels;
+    value.value = "";
     lookUp();
+  }
+
+  scope.watch(["_scene", "_fit"], () => {
+    const { labels } = scope.get("_scene").map;
+    fill(names, labels.length <= MOST_SUGGESTED && labels.map((label) => html("option", { value: label })));
+    if (pair().every((label) => labels.includes(label.trim()))) lookUp();
+    else choosePair(labels);
   });
-  return {
-    element,
-    choosePair(names) {
-      [first.value, second.value] = names;
-      lookUp();
-    },
-  };
+  scope.watchKernel(lookUp);
+
+  const element = kernelForm(scope, "Editing the table", [
+    html("p", { class: "mds-note" }, "Name two objects, or choose a residual under Misfit. NA makes a pair missing."),
+    row(field("From", first), field("To", second), names),
+    row(field("New value", value), button("Set cell", setCell)),
+  ]);
+  element.append(feedback.report, feedback.alert);
+  return { element, choosePair };
 }

@@ -1,64 +1,117 @@
 // The menus that choose a fit and a view of it.
-import { menu, row } from "../views/controls.js";
+import { button, menu, row } from "../views/controls.js";
 
-const FIT_TRAITS = ["method", "n_components", "correction"];
+/** @import { Choose, ExplorerTraits, Option } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+/** @import { Feedback } from "./feedback.js" */
 
-/** Matches `Explorer._key`. */
+/** Agrees with `Choice.key` in Python. */
 function keyOf({ method, n_components, correction }) {
+  if (method === "given") return "given";
   return [method, n_components, method === "classical" ? correction : "none"].join();
 }
 
-export function settingsMenus(scope, scene, onBusy) {
-  const current = () => Object.fromEntries(FIT_TRAITS.map((trait) => [trait, scope.get(trait)]));
-  const fitFor = (settings) =>
-    scope.get("_fit").key === keyOf(settings) ? scope.get("_fit") : scope.get("_prepared")[keyOf(settings)];
+/** @param {Scope<ExplorerTraits>} scope */
+function settingsOf(scope) {
+  return {
+    method: scope.get("method"),
+    n_components: scope.get("n_components"),
+    correction: scope.get("correction"),
+    metric: scope.get("_scene").metric,
+  };
+}
 
-  function choose(change) {
-    if (!scope.hasKernel) return scope.set(change);
-    // Python sets the traits only once the fit has worked, so a failure leaves the last map in place.
-    onBusy();
-    scope.send("choose", { change });
-  }
+/**
+ * The fit for these settings, if the browser has it.
+ * @param {Scope<ExplorerTraits>} scope
+ */
+export function fitFor(scope, settings = settingsOf(scope)) {
+  const [latest, key] = [scope.get("_fit"), keyOf(settings)];
+  return latest?.key === key ? latest : scope.get("_prepared")[key];
+}
+
+/**
+ * The two axes on show, counted from 1.
+ * @param {Scope<ExplorerTraits>} scope
+ */
+export function shownAxes(scope) {
+  return Math.max(...scope.get("axes")) <= fitFor(scope)?.axisNames.length ? scope.get("axes") : [1, 2];
+}
+
+function axisPairs(count) {
+  const numbers = Array.from({ length: count }, (_, k) => k + 1);
+  return numbers.flatMap((a) => numbers.filter((b) => b !== a).map((b) => ({ name: `${a} and ${b}`, value: [a, b] })));
+}
+
+/**
+ * @param {Scope<ExplorerTraits>} scope
+ * @param {Feedback} feedback
+ */
+export function settingsMenus(scope, feedback) {
+  /** @type {Set<Choose>} what Python has been asked for, which the menus show until it answers */
+  const asked = new Set();
   const menus = {
-    method: menu("Method", (method) => choose({ method })),
-    n_components: menu("Dimensions", (n_components) => choose({ n_components })),
-    correction: menu("Correction", (correction) => choose({ correction })),
+    metric: menu("Metric", (value) => choose("metric", value)),
+    method: menu("Method", (value) => choose("method", value)),
+    n_components: menu("Dimensions", (value) => choose("n_components", value)),
+    correction: menu("Correction", (value) => choose("correction", value)),
     axes: menu("Axes", (axes) => scope.set({ axes })),
     color: menu("Colour", (color) => scope.set({ color })),
   };
+  const undo = button("Undo", () => feedback.ask({ type: "undo" }));
 
-  function axisPairs() {
-    const numbers = Array.from({ length: scope.get("n_components") }, (_, k) => k + 1);
-    return numbers.flatMap((a) => numbers.filter((b) => b !== a).map((b) => [a, b]));
+  /** @param {Choose["name"]} name */
+  async function choose(name, value) {
+    if (!scope.kernel.isPresent) return scope.set({ [name]: value });
+    // Python sets the traits only once the fit has worked, so a failure leaves the last map in place.
+    /** @type {Choose} */
+    const request = { type: "choose", name, value };
+    asked.add(request);
+    await feedback.ask(request);
+    asked.delete(request);
+    refresh();
   }
-  const axes = () => (Math.max(...scope.get("axes")) <= scope.get("n_components") ? scope.get("axes") : [1, 2]);
+
+  /**
+   * @param {Choose["name"]} name
+   * @param {Option[]} listed
+   */
+  function optionsFor(name, listed, settings) {
+    const chosen = settings[name];
+    const all = listed.some(({ value }) => value === chosen)
+      ? listed
+      : [...listed, { name: `${chosen}`, value: chosen }];
+    const isAtHand = (value) => (name === "metric" ? value === chosen : fitFor(scope, { ...settings, [name]: value }));
+    return all.map((option) =>
+      scope.kernel.isPresent || isAtHand(option.value)
+        ? option
+        : { ...option, name: `${option.name} (needs a kernel)`, disabled: true },
+    );
+  }
 
   function refresh() {
-    for (const trait of FIT_TRAITS) {
-      const offered = trait === "correction" && scope.get("method") !== "classical" ? [] : scene.choices[trait];
-      const listed = offered.length && !offered.some(([, value]) => value === scope.get(trait));
-      const options = [...offered, ...(listed ? [[String(scope.get(trait)), scope.get(trait)]] : [])].map(
-        ([name, value]) => {
-          const disabled = !scope.hasKernel && !fitFor({ ...current(), [trait]: value });
-          return { name: disabled ? `${name} (needs a kernel)` : name, value, disabled };
-        },
-      );
-      menus[trait].show(options, scope.get(trait));
+    const [scene, fit, settings] = [scope.get("_scene"), fitFor(scope), settingsOf(scope)];
+    for (const { name, value } of asked) Object.assign(settings, { [name]: value });
+    const applies = {
+      metric: settings.metric !== null,
+      method: true,
+      n_components: settings.method !== "given",
+      correction: settings.method === "classical",
+    };
+    for (const name of /** @type {Choose["name"][]} */ (Object.keys(applies))) {
+      menus[name].show(fit && applies[name] ? optionsFor(name, scene.menus[name], settings) : [], settings[name]);
     }
-    menus.axes.show(
-      axisPairs().map((value) => ({ name: value.join(" and "), value })),
-      axes(),
-    );
-    menus.color.show(
-      [{ name: "none", value: null }, ...scene.colors.map((name) => ({ name, value: name }))],
-      scope.get("color"),
-    );
+    menus.axes.show(axisPairs(fit?.axisNames.length ?? 0), shownAxes(scope));
+    const colors = fit ? scene.colors.map((name) => ({ name, value: name })) : [];
+    menus.color.show([{ name: "none", value: null }, ...colors], scope.get("color"));
+    undo.hidden = !(scope.kernel.isPresent && scope.get("_undoable"));
+    undo.title = `Undo ${scope.get("_undoable")}`;
   }
-  scope.watchKernel(refresh);
-  return {
-    element: row(Object.values(menus).map(({ element }) => element)),
+  scope.watch(
+    ["_scene", "_fit", "_prepared", "_undoable", "method", "n_components", "correction", "axes", "color"],
     refresh,
-    axes,
-    fit: () => fitFor(current()),
-  };
+  );
+  scope.watchKernel(refresh);
+  const elements = Object.values(menus).map(({ element }) => element);
+  return [row(elements, undo, feedback.report), feedback.alert];
 }

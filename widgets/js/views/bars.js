@@ -1,5 +1,8 @@
 import { fill, html } from "../dom.js";
 import { extent } from "../numbers.js";
+import { LONGEST_HEADER, namesApart } from "./labels.js";
+
+/** @import { Bars } from "../scenes" */
 
 /** Signed horizontal bars with their values, as a table that a screen reader can follow. */
 export class BarsView {
@@ -7,19 +10,27 @@ export class BarsView {
     this.element = html("table", { class: "mds-bars" });
   }
 
-  /** Rows are [name, size, ...texts], or a string for a gap; the first `kept` are drawn solid. */
+  /**
+   * The first `kept` bars are drawn solid.
+   * @param {Bars} bars
+   */
   show({ title, rows, span, negativeIsBad }, kept = Infinity) {
-    const [low, high] = span ?? extent([0, ...rows.filter(Array.isArray).map((row) => row[1])]);
+    const bars = rows.filter((row) => typeof row !== "string");
+    const [low, high] = span ?? extent([0, ...bars.map(([, size]) => size)]);
+    const names = namesApart(
+      bars.map(([name]) => name),
+      LONGEST_HEADER,
+    );
     const percent = (length) => `${(100 * length) / (high - low)}%`;
     const body = rows.map((row, i) => {
-      if (!Array.isArray(row)) return html("tr", {}, html("td", { colspan: 4, class: "mds-gap" }, row));
+      if (typeof row === "string") return html("tr", {}, html("td", { colspan: 4, class: "mds-gap" }, row));
       const [name, size, ...texts] = row;
       const style = `margin-left:${percent(Math.min(size, 0) - low)};width:${percent(Math.abs(size))}`;
       const zero = html("div", { class: "mds-zero", style: `left:${percent(-low)}` });
       return html(
         "tr",
         { class: negativeIsBad && size < 0 ? "mds-negative" : i < kept ? "mds-kept" : null },
-        html("th", { scope: "row", title: name }, name),
+        html("th", { scope: "row", title: name }, names[bars.indexOf(row)]),
         html("td", { class: "mds-track" }, html("div", {}, zero, html("div", { class: "mds-bar", style }))),
         texts.map((text) => html("td", {}, text)),
       );

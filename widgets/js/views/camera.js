@@ -28,6 +28,6 @@ export function fitView(points, { width, height, margin, zoom, pan, yaw, pitch, 
       const [x, y, depth] = turned(point, yaw, pitch);
       return [originX + scale * x, originY - scale * y, depth];
     },
-    toMap: ([x, y]) => [(x - originX) / scale, (originY - y) / scale],
+    toMap: (position) => [(position[0] - originX) / scale, (originY - position[1]) / scale],
   };
 }

@@ -3,10 +3,16 @@ import { clamp, extent, roundStep, short } from "../numbers.js";
 import { marks } from "./marks.js";
 import { Surface } from "./surface.js";
 
+/** @import { Chart } from "../scenes" */
+
 const MARGIN = { left: 50, right: 14, top: 24, bottom: 36 };
+/** The height of a chart that stands beside a map. */
+export const besideMap = (width) => clamp(0.95 * width, 240, 360);
+
 const DASHES = ["none", "6 4", "2 3", "9 3 2 3"];
 
-function axis(values, from, to, { log = false, whole = false, count }) {
+/** Round ticks for about `count` steps over the values, and the function that places a value between two pixels. */
+export function axis(values, from, to, { log = false, whole = false, count }) {
   const measure = log ? Math.log10 : (value) => value;
   let [low, high] = extent(values.map(measure));
   if (low === high) high = low + (Math.abs(low) || 1);
@@ -24,21 +30,28 @@ function stroke(i, cloud) {
 }
 
 /**
- * Curves on two axes, from {xLabel, yLabel, log, zero, lines: [{name, x, y, dots}], cloud: {x, y}}.
+ * Curves on two axes.
  * Each function in `layers` draws on top, given the function from data to the screen.
  */
 export class ChartView extends Surface {
-  constructor(scope, label, tall = false) {
-    const heightFor = (width) => (tall ? clamp(0.95 * width, 240, 360) : clamp(0.7 * width, 190, 260));
+  /** @type {Chart} */
+  chart;
+  cloud = [];
+
+  constructor(scope, label, heightFor = (width) => clamp(0.7 * width, 190, 260)) {
     super(scope, { label, className: "mds-chart", heightFor });
     this.legend = html("div", { class: "mds-legend" });
     this.element.append(this.legend);
     this.layers = [];
   }
 
-  /** `cursor` is an [x, y] to ring. */
+  /**
+   * @param {Chart} chart
+   * @param {[number, number]} [cursor] a place to ring
+   */
   show(chart, cursor = null) {
-    Object.assign(this, { chart, cursor });
+    this.chart = chart;
+    this.cursor = cursor;
     const swatch = (k) =>
       svg("svg", { width: 24, height: 10, "aria-hidden": true }, line([0, 5], [24, 5], stroke(k, chart.cloud)));
     fill(

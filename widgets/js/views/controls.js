@@ -1,5 +1,6 @@
 // Buttons, sliders and menus. Each is a native element, so keyboard and touch come with it.
 import { html } from "../dom.js";
+import { NEEDS_KERNEL } from "../kernel.js";
 
 export function button(name, onclick, attributes = {}) {
   return html("button", { type: "button", onclick, ...attributes }, name);
@@ -44,12 +45,15 @@ export function slider(label, min, max, onInput) {
   };
 }
 
-export function numberBox(label, onEnter) {
+export function onEnter(input, handler) {
+  input.addEventListener("keydown", (event) => event.key === "Enter" && handler());
+}
+
+export function numberBox(label, onChange) {
   const box = html("input", { type: "number", step: "any", "aria-label": label });
-  box.addEventListener("change", () => onEnter(box.valueAsNumber));
+  box.addEventListener("change", () => onChange(box.valueAsNumber));
   // JupyterLab cancels the change event that Enter would cause.
-  box.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
+  onEnter(box, () => {
     box.blur();
     box.focus();
   });
@@ -102,4 +106,14 @@ export function menu(label, onChoose) {
       element.hidden = options.length < 2;
     },
   };
+}
+
+/** Controls that work only with a kernel, and say so when there is none. */
+export function kernelForm(scope, job, controls) {
+  const [note, form] = [html("p", { class: "mds-note" }), html("fieldset", {}, controls)];
+  scope.watchKernel(() => {
+    form.disabled = !scope.kernel.isPresent;
+    note.textContent = form.disabled ? `${job} ${NEEDS_KERNEL}` : "";
+  });
+  return html("div", {}, note, form);
 }

@@ -1,12 +1,22 @@
 import { distance, fixed } from "../numbers.js";
 import { MatrixView } from "./matrix.js";
 
+/** @import { Triangle } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
+
 const MOST_AT_ONCE = 25; // a larger table waits until the controls rest
 
 /** The map's distances beside the dissimilarities that they stand for. */
 export class DistanceTable {
+  /**
+   * @param {Scope} scope
+   * @param {string[]} labels
+   * @param {Triangle} triangle
+   */
   constructor(scope, labels, { values, decimals }, onPoint) {
-    Object.assign(this, { values, decimals, total: labels.length });
+    this.values = values;
+    this.decimals = decimals;
+    this.total = labels.length;
     this.matrix = new MatrixView((cell) => onPoint(cell && [cell[0], cell[1] + 1]));
     this.element = this.matrix.element;
     const shown = labels.slice(0, values.length + 1);
@@ -14,14 +24,15 @@ export class DistanceTable {
     const rows = shown.map((label, i) => (numbered ? label : `${i + 1} ${label}`));
     const columns = shown.slice(1).map((label, j) => (numbered ? label : String(j + 2)));
     this.matrix.layOut(rows, columns, (i, j) => j >= i);
-    for (const [j, header] of this.element.querySelectorAll("thead th").entries()) header.title = shown[j + 1];
+    for (const [j, header] of this.element.querySelectorAll("thead th").entries())
+      header.setAttribute("title", shown[j + 1]);
     scope.onEnd(() => clearTimeout(this.timer));
   }
 
-  show(...state) {
+  show(points, constant, threshold) {
     clearTimeout(this.timer);
-    if (this.values.length <= MOST_AT_ONCE) this.write(...state);
-    else this.timer = setTimeout(() => this.write(...state), 450);
+    if (this.values.length <= MOST_AT_ONCE) this.write(points, constant, threshold);
+    else this.timer = setTimeout(() => this.write(points, constant, threshold), 450);
   }
 
   write(points, constant, threshold) {
@@ -33,7 +44,7 @@ export class DistanceTable {
         const cell = this.matrix.cells[i][i + k];
         cell.textContent = `${fixed(actual, this.decimals)} (${fixed(wanted, this.decimals)})`;
         cell.classList.toggle("mds-miss", missed);
-        misses += missed;
+        if (missed) misses++;
       });
     });
     const part = this.values.length + 1 < this.total ? ` among the first ${this.values.length + 1} objects` : "";

@@ -1,6 +1,9 @@
 // Labels that never overlap: each takes the first free place around its point, or is left out.
 import { line, svg } from "../dom.js";
 
+export const LONGEST_HEADER = 16; // the letters that a table's header can show on a phone
+const HEAD = 3; // the letters kept before a middle that is left out
+const SHORTEST_CUT = 6;
 const HEIGHT = 15;
 const DIRECTIONS = [0, 180, 270, 90, 315, 225, 45, 135].map((degrees) => [
   Math.cos((degrees * Math.PI) / 180),
@@ -9,26 +12,58 @@ const DIRECTIONS = [0, 180, 270, 90, 315, 225, 45, 135].map((degrees) => [
 
 export function shorten(text, most) {
   const letters = [...text];
-  return letters.length > most
-    ? `${letters
-        .slice(0, most - 1)
-        .join("")
-        .trimEnd()}…`
-    : text;
+  if (letters.length <= most) return text;
+  const kept = letters.slice(0, most - 1).join("");
+  return `${kept.trimEnd()}…`;
+}
+
+/** How many letters these names share at their start, counted back to the start of a short word or number. */
+function sharedStart(names) {
+  const [first, ...others] = names;
+  const end = first.findIndex((letter, k) => others.some((other) => other[k] !== letter));
+  const shared = first.slice(0, end < 0 ? first.length : end).join("");
+  return [...shared.replace(/(?<![\p{L}\p{N}])[\p{L}\p{N}]{1,6}$|\p{N}+$/u, "")].length;
+}
+
+/** The names, with the middle left out of any that would look the same when shortened to `most` letters. */
+export function namesApart(names, most) {
+  if (most < SHORTEST_CUT) return names;
+  const alike = new Map();
+  names.forEach((name, i) => {
+    const cut = shorten(name, most);
+    if (!alike.has(cut)) alike.set(cut, []);
+    alike.get(cut).push(i);
+  });
+  const apart = [...names];
+  for (const members of alike.values()) {
+    const spelt = members.map((i) => [...names[i]]);
+    const shared = members.length > 1 ? sharedStart(spelt) : 0;
+    if (shared <= HEAD) continue;
+    const rests = namesApart(
+      spelt.map((letters) => letters.slice(shared).join("")),
+      most - HEAD - 1,
+    );
+    members.forEach((i, k) => {
+      apart[i] = `${spelt[k].slice(0, HEAD).join("")}…${rests[k]}`;
+    });
+  }
+  return apart;
 }
 
 function overlap(a, b) {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-function boxAt([x, y], [dx, dy], gap, width) {
+function boxAt(position, side, gap, width) {
+  const [[x, y], [dx, dy]] = [position, side];
   const left = x + dx * gap + ((Math.round(dx) - 1) * width) / 2;
   const top = y + dy * gap + ((Math.round(dy) - 1) * HEIGHT) / 2;
   return { left, top, right: left + width, bottom: top + HEIGHT, anchor: [x + dx * gap, y + dy * gap], gap };
 }
 
 /** A line as a row of tiny boxes. */
-function dotsAlong([from, to]) {
+function dotsAlong(ends) {
+  const [from, to] = ends;
   const count = Math.min(200, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 6));
   return Array.from({ length: count }, (_, k) => {
     const [x, y] = [0, 1].map((axis) => from[axis] + ((to[axis] - from[axis]) * k) / count);

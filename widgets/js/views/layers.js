@@ -3,6 +3,8 @@ import { line, polyline, setAttributes, svg } from "../dom.js";
 import { distance } from "../numbers.js";
 import { marks } from "./marks.js";
 
+/** @import { Arrow } from "../scenes" */
+
 /** An arrow whose tip stops `gap` pixels short of `to`. */
 export function arrow(from, to, gap, attributes) {
   const length = distance(from.slice(0, 2), to);
@@ -30,7 +32,10 @@ export function ghosts(places, view, screen) {
   ];
 }
 
-/** Named arrows from the origin, from {name, to}. */
+/**
+ * Named arrows from the origin.
+ * @param {Arrow[]} list
+ */
 export function vectors(list, view, className) {
   return list.map(({ name, to }) => {
     const position = view.toScreen(to);

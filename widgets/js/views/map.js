@@ -1,9 +1,12 @@
 import { fill, html, line, svg } from "../dom.js";
 import { clamp, nearest, roundStep, short } from "../numbers.js";
 import { fitView } from "./camera.js";
-import { Labeller, shorten } from "./labels.js";
+import { Labeller, namesApart, shorten } from "./labels.js";
 import { groupMarks, markRadius, marks, showLegend } from "./marks.js";
 import { ARROW_KEYS, Surface, stepThrough } from "./surface.js";
+
+/** @import { Groups, MapOptions } from "../scenes" */
+/** @import { Scope } from "../scope.js" */
 
 const GLIDE_MS = 380;
 const MOST_LABELLED = 260;
@@ -14,30 +17,44 @@ const MOST_LABELLED = 260;
  * and to `view.lines`, which labels keep off if they can.
  */
 export class MapView extends Surface {
+  layers = [];
+  pointListeners = [];
+  markScale = 1;
+  holdStill = false; // whether the view holds only the anchors, wherever the points go
+  zoom = 1;
+  pan = [0, 0];
+  angles = { yaw: 0, pitch: 0 }; // where the view is turning to, from `yaw` and `pitch`
+  yaw = 0;
+  pitch = 0;
+  pointed = null;
+  emphasized = [];
+  compared = [];
+  screen = [];
+  shortNames = new Map(); // by their length
+
+  /**
+   * @param {Scope<any>} scope
+   * @param {MapOptions} options
+   */
   constructor(
     scope,
-    { labels, groups = null, unit = "", scaleBar = true, tall = false, labelled = null, reach = null },
+    { labels, groups, unit = "", scaleBar = true, tall = false, labelled = null, reach = null, anchors = [] },
+    heightFor = (width) => (tall ? clamp(0.85 * width, 340, 560) : clamp(0.72 * width, 280, 380)),
   ) {
-    const heightFor = (width) => clamp(width * (tall ? 0.85 : 0.72), tall ? 340 : 280, tall ? 560 : 380);
     super(scope, { label: `Map of ${labels.length} objects.`, className: "mds-map", heightFor });
-    Object.assign(this, { labels, unit, scaleBar, labelled, reach, layers: [], pointListeners: [], anchors: [] });
-    Object.assign(this, {
-      markScale: 1,
-      zoom: 1,
-      pan: [0, 0],
-      angles: { yaw: 0, pitch: 0 },
-      margin: reach ? 12 : 34,
-      pointed: null,
-      emphasized: [],
-      compared: [],
-      screen: [],
-    });
+    this.labels = labels;
+    this.unit = unit;
+    this.scaleBar = scaleBar;
+    this.labelled = labelled;
+    this.reach = reach;
+    this.anchors = anchors;
+    this.margin = reach ? 12 : 34;
     this.labeller = new Labeller(this.svg);
     this.legend = html("div", { class: "mds-legend" });
     this.spoken = html("span", { class: "mds-spoken", role: "status" });
     this.element.append(this.legend, this.spoken);
     this.setGroups(groups);
-    this.onPointer((position) => this.point(position && nearest(this.screen, position, 22)));
+    this.onPointer((position) => this.point(position && this.objectAt(position)));
     this.onKey("Arrow keys go through the objects.", (event) => {
       if (event.key === "Escape") this.point(null);
       if (!(event.key in ARROW_KEYS) || event.shiftKey) return false;
@@ -47,6 +64,7 @@ export class MapView extends Surface {
     });
   }
 
+  /** @param {Groups | null} groups */
   setGroups(groups) {
     this.groups = groups;
     showLegend(this.legend, groups);
@@ -60,7 +78,15 @@ export class MapView extends Surface {
     this.repaint();
   }
 
-  /** The nearest position that lies within the drawing. */
+  /** The object within a fingertip of this position, or null. */
+  objectAt(position) {
+    return nearest(this.screen, position, 22);
+  }
+
+  /**
+   * The nearest position that lies within the drawing.
+   * @param {number[]} position
+   */
   inside([x, y]) {
     return [clamp(x, 6, this.width - 6), clamp(y, 6, this.height - 6)];
   }
@@ -90,7 +116,7 @@ export class MapView extends Surface {
   advance(now) {
     const share = this.glide ? clamp((now - this.glide.start) / GLIDE_MS, 0, 1) : 1;
     this.svg.toggleAttribute("data-moving", share < 1);
-    Object.assign(this, { points: this.target, ...this.angles });
+    [this.points, this.yaw, this.pitch] = [this.target, this.angles.yaw, this.angles.pitch];
     if (share === 1) return;
     const between = (from = 0, to = 0) => to + (1 - share) ** 3 * (from - to);
     for (const name of ["yaw", "pitch"]) this[name] = between(this.glide[name], this[name]);
@@ -134,7 +160,7 @@ export class MapView extends Surface {
     const others = (this.labelled ?? (few ? visible : [])).filter((i) => !urgent.has(i) && !this.screen[i].hidden);
     const request = (i) => ({
       key: i,
-      text: shorten(this.labels[i], i === this.pointed ? room : length),
+      text: this.shortName(i, i === this.pointed ? room : length),
       position: this.screen[i],
       urgent: urgent.has(i),
     });
@@ -148,6 +174,11 @@ export class MapView extends Surface {
       reserved,
       this.view.lines,
     );
+  }
+
+  shortName(i, length) {
+    if (!this.shortNames.has(length)) this.shortNames.set(length, namesApart(this.labels, length));
+    return shorten(this.shortNames.get(length)[i], length);
   }
 
   drawScaleBar() {

@@ -1,5 +1,8 @@
 import { fill, html } from "../dom.js";
+import { LONGEST_HEADER, namesApart } from "./labels.js";
 import { ARROW_KEYS } from "./surface.js";
+
+/** @import { Matrix } from "../scenes" */
 
 /** A table of numbers. With `onPoint`, a cell can be pointed at with the mouse, a finger or the arrow keys. */
 export class MatrixView {
@@ -12,20 +15,21 @@ export class MatrixView {
   }
 
   /** Lay out empty cells, in `this.cells[row][column]`, wherever `has(row, column)`. */
-  layOut(rows, columns, has = () => true) {
+  layOut(rows, columns, has = (_row, _column) => true) {
     const cell = (i, j) => html("td", has(i, j) ? { "data-row": i, "data-column": j } : {});
     this.cells = rows.map((_, i) => columns.map((_, j) => cell(i, j)));
-    const header = (scope) => (name) => html("th", { scope, title: name }, name);
+    const headers = (scope, names) =>
+      namesApart(names, LONGEST_HEADER).map((name, k) => html("th", { scope, title: names[k] }, name));
     fill(
       this.table,
-      html("thead", {}, html("tr", {}, html("td"), columns.map(header("col")))),
+      html("thead", {}, html("tr", {}, html("td"), headers("col", columns))),
       html(
         "tbody",
         {},
-        rows.map((name, i) => html("tr", {}, header("row")(name), this.cells[i])),
+        headers("row", rows).map((header, i) => html("tr", {}, header, this.cells[i])),
       ),
     );
-    if (this.table.role) this.table.querySelector("[data-row]").tabIndex = 0;
+    if (this.table.role) this.table.querySelector("[data-row]").setAttribute("tabindex", "0");
   }
 
   setTitle(title) {
@@ -33,7 +37,7 @@ export class MatrixView {
     for (const element of [this.table, this.scroller]) element.setAttribute("aria-label", title);
   }
 
-  /** Show texts, tinted by `shades` from −1 to 1. */
+  /** @param {Matrix} matrix */
   show({ title, rows, columns, texts, shades }) {
     this.setTitle(title);
     this.layOut(rows, columns);
@@ -48,7 +52,10 @@ export class MatrixView {
   }
 
   listen(onPoint) {
-    const place = ({ target: { dataset } }) => (dataset.row ? [Number(dataset.row), Number(dataset.column)] : null);
+    function place(event) {
+      const { row, column } = event.target.dataset;
+      return row ? [Number(row), Number(column)] : null;
+    }
     for (const type of ["pointerover", "focusin"]) this.table.addEventListener(type, (event) => onPoint(place(event)));
     this.table.addEventListener("focusout", () => onPoint(null));
     this.table.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && onPoint(null));
@@ -58,7 +65,7 @@ export class MatrixView {
       const [[i, j], [across, down]] = [place(event), ARROW_KEYS[event.key]];
       const next = this.cells[i + down]?.[j + across];
       if (!next?.dataset.row) return;
-      event.target.removeAttribute("tabindex");
+      this.cells[i][j].removeAttribute("tabindex");
       next.tabIndex = 0;
       next.focus();
     });

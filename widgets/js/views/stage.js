@@ -1,12 +1,14 @@
 import { html } from "../dom.js";
 import { BarsView } from "./bars.js";
-import { ChartView } from "./chart.js";
+import { besideMap, ChartView } from "./chart.js";
 import { status } from "./controls.js";
 import { curves, edges, ghosts, guides, vectors } from "./layers.js";
 import { MapView } from "./map.js";
 import { MatrixView } from "./matrix.js";
 import { turning } from "./turning.js";
 import { zooming } from "./zooming.js";
+
+/** @import { Frame, MapOptions, SeriesScene } from "../scenes" */
 
 function axesOf(points) {
   const reach = Math.max(...points.map((point) => Math.hypot(...point))) / 2;
@@ -15,12 +17,16 @@ function axesOf(points) {
 
 /** The panels that a frame can fill: a map, bars, a chart, matrices and a caption. `sample` says which it needs. */
 export class Stage {
+  /**
+   * @param {SeriesScene} scene
+   * @param {Frame} sample
+   */
   constructor(scope, scene, sample) {
     this.caption = status();
     this.bars = sample.bars && new BarsView();
     this.chart =
       sample.chart &&
-      new ChartView(scope, `${sample.chart.yLabel} against ${sample.chart.xLabel}`, Boolean(sample.points));
+      new ChartView(scope, `${sample.chart.yLabel} against ${sample.chart.xLabel}`, sample.points && besideMap);
     this.matrices = (sample.matrices ?? []).map(() => new MatrixView());
     const panels = [sample.points && this.addMap(scope, scene.map), this.bars?.element, this.chart?.element];
     const tables = this.matrices.map((matrix) => matrix.element);
@@ -30,9 +36,9 @@ export class Stage {
     ];
   }
 
+  /** @param {MapOptions} options */
   addMap(scope, options) {
     this.map = new MapView(scope, options);
-    this.map.anchors = options.anchors ?? [];
     this.turning = turning([this.map]);
     this.map.layers.push((view, screen) => {
       const { frame } = this;
@@ -56,6 +62,7 @@ export class Stage {
     );
   }
 
+  /** @param {Frame} frame */
   show(frame) {
     this.frame = frame;
     this.caption.textContent = frame.caption;

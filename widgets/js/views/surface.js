@@ -1,4 +1,7 @@
 import { html, setAttributes, svg } from "../dom.js";
+import { distance } from "../numbers.js";
+
+export const SLIP = 6; // the pixels that a pointer may move during a click
 
 /** An SVG that follows its container's width at one unit per pixel. Subclasses supply `paint`. */
 export class Surface {
@@ -6,6 +9,7 @@ export class Surface {
     this.svg = svg("svg", { role: "img", "aria-label": label, height: heightFor(400) });
     this.element = html("div", { class: `mds-surface ${className}` }, this.svg);
     this.width = 0;
+    this.height = 0;
     const observer = new ResizeObserver(([entry]) => {
       const width = Math.floor(entry.contentRect.width);
       if (width === this.width) return;
@@ -19,6 +23,9 @@ export class Surface {
       cancelAnimationFrame(this.request);
     });
   }
+
+  /** Draw into `svg`, at the time `now`. */
+  paint(_now) {}
 
   /** Paint on the next frame, however often it is asked for until then. */
   repaint() {
@@ -41,6 +48,18 @@ export class Surface {
     this.svg.addEventListener("pointerdown", report);
     this.svg.addEventListener("pointermove", (event) => event.buttons || report(event));
     this.svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && handler(null));
+  }
+
+  /** Report where the pointer is pressed and let go, unless it was dragged. */
+  onClick(handler) {
+    let pressed = [Infinity, Infinity];
+    this.svg.addEventListener("pointerdown", (event) => {
+      pressed = this.pointerPosition(event);
+    });
+    this.svg.addEventListener(
+      "click",
+      (event) => distance(pressed, this.pointerPosition(event)) < SLIP && handler(pressed),
+    );
   }
 
   /** `begin(position)` may return `{move(position, change), end()}` to follow the drag. */

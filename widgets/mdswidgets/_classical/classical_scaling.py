@@ -2,10 +2,13 @@ from typing import Any
 
 import traitlets
 
-from mdscore import ClassicalEmbedding, InputError, additive_constant
+from mdscore import ClassicalEmbedding, Dissimilarities, additive_constant
 
+from .._kit.controls import buttons, scrubber, within
 from .._kit.drawing import compact, map_options, spectrum_bars, verdict
-from .._kit.series import Frame, Plan, buttons, degenerate_maps_allowed, scrubber, within
+from .._kit.outside import PerObject
+from .._kit.scenes import Frame, Triangle
+from .._kit.series import Plan, degenerate_maps_allowed
 from .._kit.text import decimals_for, short, significant
 from .._kit.widget import bundle
 from .constants import PREPARED_AXES, ConstantSeries, Sweep, constant_stops, rounded_up, torgerson
@@ -22,7 +25,7 @@ class ClassicalScaling(ConstantSeries):
         Dissimilarities of up to 1,000 objects; the table of distances lists the first 100.
         Replace them by setting ``data``.
     groups
-        A group or a value per object, shown by colour and shape. They stay on for new data that they cover.
+        A group or a value per object, shown by colour and shape.
     constant, n_components
         The additive constant a and the number of axes m. Both are traits: set them or observe them.
     threshold
@@ -43,7 +46,7 @@ class ClassicalScaling(ConstantSeries):
         n_components: int | None = None,
         threshold: float | None = None,
     ) -> None:
-        self._groups = groups
+        self._groups = PerObject(groups)
         super().__init__(d, constant=constant, n_components=n_components, threshold=threshold)
 
     @property
@@ -56,20 +59,19 @@ class ClassicalScaling(ConstantSeries):
     def _check_n_components(self, proposal: Any) -> int:
         return within(proposal, 1, len(self.data) - 1)
 
-    def _plan(self) -> Plan:
-        d, largest = self.data, float(self.data.values.max())
+    def _plan(self, d: Dissimilarities) -> Plan[Sweep]:
         triangle, cailliez = additive_constant(d, "triangle"), rounded_up(additive_constant(d, "cailliez"))
         named = {cailliez: f"a = {short(cailliez)}", triangle: f"â = {short(triangle)}", 0.0: "a = 0"}
         constants = sorted({*constant_stops(d, cailliez), *named})
         dimensions = range(1, min(PREPARED_AXES, len(d) - 1) + 1)
-        self._sweep = Sweep(d, constants)
-        shown = d.values[:_TABLE_OBJECTS, :_TABLE_OBJECTS]
-        table = {
+        shown, largest = d.values[:_TABLE_OBJECTS, :_TABLE_OBJECTS], float(d.values.max())
+        table: Triangle = {
             "values": [compact(row[i + 1 :], 6) for i, row in enumerate(shown[:-1])],
             "decimals": decimals_for(largest / 3, digits=2),
         }
         return Plan(
             f"Classical scaling of {len(d)} objects",
+            Sweep(d, constants),
             {"constant": constants, "n_components": dimensions},
             [
                 buttons("Constant", "constant", {named[value]: value for value in sorted(named)}),
@@ -77,25 +79,16 @@ class ClassicalScaling(ConstantSeries):
                 scrubber("a", "constant", typed=True),
             ],
             start={"n_components": min(2, len(d) - 1), "threshold": significant(largest / 10, 1)},
-            scene={"table": table, **self._map_options()},
+            backdrop={"table": table, "map": map_options(d.labels, self._groups)},
         )
 
-    def _map_options(self) -> dict[str, Any]:
-        try:
-            return map_options(self.data.labels, self._groups)
-        except InputError:
-            if not self._scene:
-                raise
-            return map_options(self.data.labels)
-
-    def _frame(self, *values: Any) -> Frame:
-        constant, m = values
-        fit, points = self._sweep.at(constant, m)
-        hidden = " The picture shows three of them; the table uses all." if m > 3 else ""
+    def _frame(self, sweep: Sweep, constant: float, n_components: int) -> Frame:
+        fit, points = sweep.at(constant, n_components)
+        hidden = " The picture shows three of them; the table uses all." if n_components > 3 else ""
         return {
             "constant": constant,
             "points": compact(points, 6),
             "bars": spectrum_bars(fit),
-            "kept": m,
-            "caption": verdict(fit, m) + hidden,
+            "kept": n_components,
+            "caption": verdict(fit, n_components) + hidden,
         }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
@@ -10,21 +10,18 @@ import traitlets
 from mdscore import ClassicalEmbedding, Dissimilarities, classical_mds
 from mdscore._internal import Floats
 
+from .._kit.controls import within
 from .._kit.drawing import follow
-from .._kit.series import Series, within
+from .._kit.series import Series
 from .._kit.text import significant
 
 PREPARED_AXES = 4
 
 
-class ConstantSeries(Series):
-    """A series along the additive constant."""
-
-    constant = traitlets.Float(0.0).tag(sync=True)
-
-    @traitlets.validate("constant")
-    def _check_constant(self, proposal: Any) -> float:
-        return within(proposal, 0, 1e300)
+class _Map(NamedTuple):
+    fit: ClassicalEmbedding
+    line: Floats  # the first axis alone, which cannot turn with the plane
+    axes: Floats
 
 
 class Sweep:
@@ -32,27 +29,38 @@ class Sweep:
 
     def __init__(self, d: Dissimilarities, constants: Iterable[float]) -> None:
         self._d = d
-        self._maps: dict[float, tuple[ClassicalEmbedding, Floats]] = {}
+        self._maps: dict[float, _Map] = {}
         for constant in constants:
             self._maps[constant] = self._aligned(constant, PREPARED_AXES)
 
     def at(self, constant: float, m: int) -> tuple[ClassicalEmbedding, Floats]:
         """A fit with at least m axes, and the m columns to draw."""
         prepared = constant in self._maps and m <= PREPARED_AXES
-        fit, columns = self._maps[constant] if prepared else self._aligned(constant, max(m, PREPARED_AXES))
-        return fit, columns[:, :1] if m == 1 else columns[:, 1 : m + 1]
+        fit, line, axes = self._maps[constant] if prepared else self._aligned(constant, max(m, PREPARED_AXES))
+        return fit, line if m == 1 else axes[:, :m]
 
-    def _aligned(self, constant: float, axes: int) -> tuple[ClassicalEmbedding, Floats]:
-        """The fit, and its columns matched to the nearest prepared map: axis 1 alone, then all the axes."""
-        fit = torgerson(self._d.shifted(constant), axes)
-        columns = np.hstack([fit.coordinates[:, :1], fit.coordinates])
-        if self._maps:
-            previous = self._maps[min(self._maps, key=lambda stop: abs(stop - constant))][1]
-            # The plane may turn as a whole; any other axis must stay itself, or m would cut it wrongly.
-            for block in (slice(0, 1), slice(1, 3), slice(3, 4), slice(4, 5)):
-                if columns[:, block].any() and previous[:, block].any():
-                    columns[:, block] = follow(columns[:, block], previous[:, block])
-        return fit, columns
+    def _aligned(self, constant: float, n_axes: int) -> _Map:
+        """The map for this constant, matched to the nearest prepared one."""
+        fit = torgerson(self._d.shifted(constant), n_axes)
+        line, axes = fit.coordinates[:, :1], fit.coordinates.copy()
+        if not self._maps:
+            return _Map(fit, line, axes)
+        previous = self._maps[min(self._maps, key=lambda stop: abs(stop - constant))]
+        # The plane may turn as a whole; any other axis must stay itself, or m would cut it wrongly.
+        for block in (slice(0, 2), slice(2, 3), slice(3, 4)):
+            if axes[:, block].any() and previous.axes[:, block].any():
+                axes[:, block] = follow(axes[:, block], previous.axes[:, block])
+        return _Map(fit, follow(line, previous.line), axes)
+
+
+class ConstantSeries(Series[Sweep]):
+    """A series along the additive constant."""
+
+    constant = traitlets.Float(0.0).tag(sync=True)
+
+    @traitlets.validate("constant")
+    def _check_constant(self, proposal: Any) -> float:
+        return within(proposal, 0, 1e300)
 
 
 def torgerson(d: Dissimilarities, n_components: int) -> ClassicalEmbedding:

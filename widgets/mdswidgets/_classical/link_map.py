@@ -1,18 +1,29 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
 
 from mdscore import Embedding, InputError
-from mdscore._internal import is_frame, positions_of, square_table
+from mdscore._internal import Floats, square_by_label
 
-from .._kit.drawing import compact, follow, map_options
-from .._kit.series import Frame, Plan, Series, buttons, one_of, scrubber, within
+from .._kit.controls import buttons, one_of, scrubber, within
+from .._kit.drawing import compact, follow, map_options, plane, plane_of
+from .._kit.outside import Labels, PerObject
+from .._kit.scenes import Frame
+from .._kit.series import Plan, Series
 from .._kit.text import short, significant
 
+_LINKS_PER_OBJECT = 3  # at the lowest threshold on the slider
 
-class LinkMap(Series):
+
+class _State(NamedTuple):
+    labels: Labels
+    layouts: dict[str, Floats]
+    flows: Floats
+
+
+class LinkMap(Series[_State]):
     """A map with an arrow for every flow above a threshold.
 
     Parameters
@@ -31,7 +42,7 @@ class LinkMap(Series):
     shown = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, maps: Any, flows: Any, groups: Any = None, *, threshold: float | None = None) -> None:
-        self._given_flows, self._groups, self._start = flows, groups, threshold
+        self._flows, self._groups, self._start = PerObject(flows), PerObject(groups), threshold
         super().__init__(maps)
 
     @traitlets.validate("threshold")
@@ -43,46 +54,46 @@ class LinkMap(Series):
         return one_of(proposal, self.data)
 
     def _accept(self, data: Any) -> dict[str, Embedding]:
-        maps = dict(data) if isinstance(data, Mapping) else {"map": data}
+        maps = {str(name): fit for name, fit in data.items()} if isinstance(data, Mapping) else {"map": data}
         if not maps or not all(isinstance(each, Embedding) for each in maps.values()):
             raise InputError("LinkMap needs a fitted map, such as the result of classical_mds, or a dict of them.")
         self._check_size(max(len(each.labels) for each in maps.values()))
         return maps
 
-    def _plan(self) -> Plan:
-        self._first = next(iter(self.data.values()))
-        labels, (flows, names) = self._first.labels, square_table(self._given_flows)
-        order = positions_of(labels, names, "flows") if is_frame(self._given_flows) else np.arange(len(names))
-        if len(order) != len(labels):
-            raise InputError(f"flows has {len(order)} rows for {len(labels)} objects.")
-        self._flows = np.nan_to_num(flows[np.ix_(order, order)].astype(float))
-        np.fill_diagonal(self._flows, 0)
-        strongest = np.sort(self._flows[self._flows > 0])[::-1][: 3 * len(labels)]
+    def _plan(self, maps: dict[str, Embedding]) -> Plan[_State]:
+        first = next(iter(maps.values()))
+        labels, flows = first.labels, self._flows_among(first.labels)
+        layouts = {name: follow(plane_of(fit, labels, name), plane(first.coordinates)) for name, fit in maps.items()}
+        strongest = np.sort(flows[flows > 0])[::-1][: _LINKS_PER_OBJECT * len(labels)]
         if not len(strongest):
             raise InputError("flows has no positive value off its diagonal, so there is no arrow to draw.")
         stops = sorted({significant(value, 2) for value in np.geomspace(strongest[-1], 0.9 * strongest[0], 20)})
         start = stops[len(stops) // 2] if self._start is None else float(self._start)
-        choice = [buttons("Map", "shown", {name: name for name in self.data})] if len(self.data) > 1 else []
+        choice = [buttons("Map", "shown", {name: name for name in maps})] if len(maps) > 1 else []
         return Plan(
             f"A map of {len(labels)} objects with their strongest links",
-            {"shown": list(self.data), "threshold": sorted({*stops, start})},
+            _State(labels, layouts, flows),
+            {"shown": list(maps), "threshold": sorted({*stops, start})},
             [*choice, scrubber("Link threshold", "threshold")],
             start={"threshold": start},
-            scene=map_options(labels, self._groups, tall=True, scaleBar=False),
+            backdrop={"map": map_options(labels, self._groups, tall=True, scaleBar=False)},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        (shown, threshold), labels = values, self._first.labels
-        fit = self.data[shown]
-        points = fit.coordinates[positions_of(labels, fit.labels, shown), :2]
-        drawn = np.where(self._flows >= threshold, self._flows, 0)
+    def _flows_among(self, labels: Labels) -> Floats:
+        flows = np.nan_to_num(square_by_label(self._flows.of(labels, square=True), labels, "flows").astype(float))
+        np.fill_diagonal(flows, 0)
+        return flows
+
+    def _frame(self, state: _State, shown: str, threshold: float) -> Frame:
+        labels, flows = state.labels, state.flows
+        drawn = np.where(flows >= threshold, flows, 0)
         strength = np.maximum(drawn.max(axis=0), drawn.max(axis=1))
-        source, target = divmod(int(self._flows.argmax()), len(labels))
+        source, target = divmod(int(flows.argmax()), len(labels))
         return {
-            "points": compact(follow(points, self._first.coordinates[:, :2])),
-            "edges": [[i, j, "arrow"] for i, j in np.argwhere(drawn).tolist()],
+            "points": compact(state.layouts[shown]),
+            "edges": [(i, j, "arrow") for i, j in np.argwhere(drawn).tolist()],
             "labelled": np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist(),
             "caption": f"Links of at least {short(threshold)}: {np.count_nonzero(drawn)}. The strongest, "
-            f"{short(self._flows.max(), 2)}, runs from {labels[source]} to {labels[target]}. "
+            f"{short(flows.max(), 2)}, runs from {labels[source]} to {labels[target]}. "
             "Point at any mark for its full name.",
         }

@@ -1,18 +1,27 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdscore import InputError, procrustes
-from mdscore._internal import rows_by_label
+from mdscore import Dissimilarities, InputError, procrustes
+from mdscore._internal import Floats, rows_by_label
 
+from .._kit.controls import presets
 from .._kit.drawing import compact, corners, map_options
 from .._kit.motion import Movable, motion_controls, moved
-from .._kit.series import Frame, Plan, presets
+from .._kit.outside import Labels, PerObject
+from .._kit.scenes import Frame
+from .._kit.series import Plan
 from .._kit.text import short, spaced
 from .constants import torgerson
 
 
-class TruePositions(Movable):
+class _State(NamedTuple):
+    labels: Labels
+    points: Floats
+    truth: Floats
+
+
+class TruePositions(Movable[_State]):
     """Turn and mirror a classical map until it lies on the objects' true positions.
 
     The traits are ``angle``, in degrees, and ``mirrored``.
@@ -28,34 +37,36 @@ class TruePositions(Movable):
     """
 
     def __init__(self, d: Any, positions: Any, *, unit: str = "") -> None:
-        self._positions, self._unit = positions, unit
+        self._positions, self._unit = PerObject(positions), unit
         super().__init__(d)
 
-    def _plan(self) -> Plan:
-        truth = rows_by_label(self._positions, self.data.labels, "positions")
+    def _plan(self, d: Dissimilarities) -> Plan[_State]:
+        truth = rows_by_label(self._positions.of(d.labels), d.labels, "positions")
         if truth.shape[1] != 2 or len(truth) < 3:
             raise InputError(f"positions needs two columns and at least three rows; got shape {truth.shape}.")
-        self._truth, self._points = truth - truth.mean(axis=0), torgerson(self.data, 2).coordinates
-        best = procrustes(self._points, self._truth, scale=False)
-        angle = round(float(np.degrees(np.arctan2(-best.rotation[1, 0], best.rotation[1, 1]))), 3)
-        choices = {"As computed": (0, False), "Best fit": (angle, best.mirrored)}
+        points, truth = torgerson(d, 2).coordinates, truth - truth.mean(axis=0)
+        best = procrustes(points, truth, scale=False)
+        up_x, up_y = best.rotation[1]  # where the vertical goes, which the mirror leaves alone
+        angle = round(float(np.degrees(np.arctan2(-up_x, up_y))), 3)
+        choices: dict[str, dict[str, Any]] = {
+            "As computed": {"angle": 0, "mirrored": False},
+            "Best fit": {"angle": angle, "mirrored": best.mirrored},
+        }
         return Plan(
             f"A map of {len(truth)} objects against their true positions",
+            _State(d.labels, points, truth),
             {"angle": sorted({*range(-180, 181, 5), angle}), "mirrored": [False, True]},
-            [
-                presets("Map", {name: {"angle": a, "mirrored": m} for name, (a, m) in choices.items()}),
-                *motion_controls(),
-            ],
+            [presets("Map", choices), *motion_controls()],
             start={"angle": 0},
-            scene=map_options(self.data.labels, unit=self._unit, tall=True, anchors=corners(self._truth)),
+            backdrop={"map": map_options(d.labels, unit=self._unit, tall=True, anchors=corners(truth))},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        points = moved(self._points, *values)
-        misses, unit = np.hypot(*(points - self._truth).T), spaced(self._unit)
+    def _frame(self, state: _State, angle: float, mirrored: bool) -> Frame:
+        points = moved(state.points, angle, mirrored)
+        misses, unit = np.hypot(*(points - state.truth).T), spaced(self._unit)
         return {
             "points": compact(points, 4),
-            "ghosts": compact(self._truth, 4),
+            "ghosts": compact(state.truth, 4),
             "caption": f"Hollow marks are the true positions. The mean miss is {short(misses.mean(), 3)}{unit}; "
-            f"the worst is {self.data.labels[misses.argmax()]}, at {short(misses.max(), 3)}{unit}.",
+            f"the worst is {state.labels[misses.argmax()]}, at {short(misses.max(), 3)}{unit}.",
         }

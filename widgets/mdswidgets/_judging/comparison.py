@@ -1,19 +1,30 @@
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import product
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import traitlets
 
 from mdscore import Embedding, InputError
-from mdscore._internal import positions_of
+from mdscore._internal import Floats
 
-from .._kit.drawing import compact, follow, map_options, plane, shepard_diagram, unit_sized
-from .._kit.series import Frame, Plan, Series, buttons, one_of, scrubber
+from .._kit.controls import buttons, one_of, scrubber
+from .._kit.drawing import compact, follow, map_options, plane_of, shepard_diagram, unit_sized
+from .._kit.outside import Labels, PerObject, link_ends
+from .._kit.scenes import Control, Edge, Frame
+from .._kit.series import Plan, Series
 from .._kit.text import short
 
+Maps = dict[str, dict[float, Embedding]]  # by name, then by setting
 
-class Comparison(Series):
+
+class _State(NamedTuple):
+    maps: Maps
+    settings: list[float]
+    layouts: dict[str, dict[float, Floats]]
+    edges: list[Edge]
+
+
+class Comparison(Series[_State]):
     """Switch between maps of the same objects, each aligned with its neighbour and beside its Shepard diagram.
 
     The traits are ``shown``, the name of the map on view, and ``setting``, the number on the slider.
@@ -45,7 +56,7 @@ class Comparison(Series):
         slider: str = "Setting",
         setting: float | None = None,
     ) -> None:
-        self._groups, self._links, self._slider, self._start = groups, list(links), slider, setting
+        self._groups, self._links, self._slider, self._start = PerObject(groups), list(links), slider, setting
         super().__init__(maps)
 
     @traitlets.validate("shown")
@@ -54,9 +65,9 @@ class Comparison(Series):
 
     @traitlets.validate("setting")
     def _check_setting(self, proposal: Any) -> float:
-        return one_of(proposal, self._settings)
+        return one_of(proposal, self._state.settings)
 
-    def _accept(self, data: Any) -> dict[str, dict[float, Embedding]]:
+    def _accept(self, data: Any) -> Maps:
         named = data.items() if isinstance(data, Mapping) else []
         maps: dict[str, dict[Any, Any]] = {
             str(name): dict(run) if isinstance(run, Mapping) else {0: run} for name, run in named
@@ -72,37 +83,44 @@ class Comparison(Series):
         self._check_size(len(fits[0].labels))
         return maps
 
-    def _plan(self) -> Plan:
-        first = next(iter(self.data))
-        self._settings = sorted(map(float, self.data[first]))
-        labels = self.data[first][self._settings[0]].labels
-        wanted = self._settings[0] if self._start is None else self._start
-        outward = sorted(self._settings, key=lambda setting: abs(setting - wanted))
-        self._layouts: dict[tuple[str, float], Any] = {}
-        for name, setting in product(self.data, outward):
-            fit = self.data[name][setting]
-            points = unit_sized(plane(fit.coordinates)[positions_of(labels, fit.labels, name)])
-            gaps = {abs(other - setting): layout for (of, other), layout in self._layouts.items() if of == first}
-            self._layouts[name, setting] = follow(points, gaps[min(gaps)] if gaps else None)
-        self._edges = [positions_of(link, labels, "The map").tolist() for link in self._links]
-        controls = [buttons("Map", "shown", {name: name for name in self.data})] if len(self.data) > 1 else []
-        controls += [scrubber(self._slider, "setting")] if len(self._settings) > 1 else []
+    def _plan(self, maps: Maps) -> Plan[_State]:
+        first_run = next(iter(maps.values()))
+        settings = sorted(map(float, first_run))
+        labels = first_run[settings[0]].labels
+        start = settings[0] if self._start is None else _nearest(settings, self._start)
+        controls: list[Control] = [buttons("Map", "shown", {name: name for name in maps})] if len(maps) > 1 else []
+        controls += [scrubber(self._slider, "setting")] if len(settings) > 1 else []
         return Plan(
             f"Maps of {len(labels)} objects, compared",
-            {"shown": list(self.data), "setting": self._settings},
+            _State(maps, settings, _aligned_layouts(maps, labels, start), [*link_ends(self._links, labels)]),
+            {"shown": list(maps), "setting": settings},
             controls,
-            start={"setting": outward[0]},
-            scene=map_options(labels, self._groups, scaleBar=False),
+            start={"setting": start},
+            backdrop={"map": map_options(labels, self._groups, scaleBar=False)},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        name, setting = values
-        fit = self.data[name][setting]
-        where = f" ({self._slider}: {short(setting)})" if len(self._settings) > 1 else ""
+    def _frame(self, state: _State, shown: str, setting: float) -> Frame:
+        fit = state.maps[shown][setting]
+        where = f" ({self._slider}: {short(setting)})" if len(state.settings) > 1 else ""
         cut = " The map shows the first two axes; the diagram uses them all." if fit.n_components > 2 else ""
         return {
-            "points": compact(self._layouts[name, setting], 4),
-            "edges": self._edges,
+            "points": compact(state.layouts[shown][setting], 4),
+            "edges": state.edges,
             "chart": shepard_diagram(fit, most=600)["chart"],
-            "caption": f"{name}{where}. The stress is {fit.stress:.4f}.{cut}",
+            "caption": f"{shown}{where}. The stress is {fit.stress:.4f}.{cut}",
         }
+
+
+def _nearest(settings: Iterable[float], wanted: float) -> float:
+    return min(settings, key=lambda setting: abs(setting - wanted))
+
+
+def _aligned_layouts(maps: Maps, labels: Labels, start: float) -> dict[str, dict[float, Floats]]:
+    """The first name's maps follow each other outward from the start. Any other map follows the one at its setting."""
+    layouts: dict[str, dict[float, Floats]] = {name: {} for name in maps}
+    leaders = next(iter(layouts.values()))
+    for name, run in maps.items():
+        for setting in sorted(run, key=lambda setting: (abs(setting - start), setting)):
+            points = unit_sized(plane_of(run[setting], labels, name))
+            layouts[name][setting] = follow(points, leaders[_nearest(leaders, setting)] if leaders else None)
+    return layouts

@@ -1,18 +1,21 @@
 """Results of mdscore in the plain form that the JavaScript views draw."""
 
 import math
-from collections.abc import Hashable, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Unpack
 
 import numpy as np
 
-from mdscore import ClassicalEmbedding, Embedding, procrustes
-from mdscore._internal import Floats, column_by_label, shepard_pairs
+from mdscore import ClassicalEmbedding, Embedding, InputError, procrustes
+from mdscore._internal import Floats, column_by_label, match_labels, shepard_pairs, smallest
 
-from .text import decimals_for, fixed, mu, percent, short, significant
+from .groups import coded_groups
+from .outside import Labels, PerObject
+from .scenes import Bar, Bars, Chart, Curve, MapOptions, MapStyle, Matrix, Point, Shepard
+from .text import decimals_for, fixed, mu, percent, significant
 
-_MOST_GROUPS = 24
+_MOST_BARS = 10
+CROWDED = 40  # a map of more objects can be zoomed
 
 
 def compact(values: Any, digits: int = 5) -> Any:
@@ -33,50 +36,39 @@ def unit_sized(points: Floats) -> Floats:
     return centred / centred.std()
 
 
-def corners(*configurations: Floats) -> list[list[float]]:
+def corners(*configurations: Floats) -> list[Point]:
     """Two points that span all these configurations, to hold the view still across frames."""
     points = np.vstack(configurations)[:, :2]
     return compact([points.min(axis=0), points.max(axis=0)])
 
 
-def map_options(labels: Sequence[Hashable], groups: Any = None, **options: Any) -> dict[str, Any]:
-    """The scene's entry for a map of these objects."""
-    coded = None if groups is None else coded_groups(column_by_label(groups, tuple(labels), "groups"))
-    return {"map": {"labels": list(map(str, labels)), "groups": coded, "zoom": len(labels) > 40, **options}}
+def map_options(labels: Labels, groups: PerObject | None = None, **style: Unpack[MapStyle]) -> MapOptions:
+    """How to draw a map of these objects. New data go without the groups, if those do not cover them."""
+    coded = None
+    if groups is not None and groups.given is not None:
+        try:
+            coded = coded_groups(column_by_label(groups.of(labels), labels, "groups"))
+        except InputError:
+            if groups.are_for(labels):
+                raise
+    return {"labels": list(map(str, labels)), "groups": coded, "zoom": len(labels) > CROWDED, **style}
 
 
-def coded_groups(column: Any) -> dict[str, Any]:
-    """A legend for a Series, and each object's place in it; −1 is a missing value."""
-    import pandas as pd
+def spectrum_bars(fit: ClassicalEmbedding, *, of_positive: bool = False) -> Bars:
+    """The signed spectrum as shares of the trace or of the positive eigenvalues. A long one loses its middle."""
+    spectrum, shares, whole = fit.spectrum, fit.spectrum_share, "trace"
+    if of_positive and shares[-1] < 0:
+        shares, whole = shares / shares[shares > 0].sum(), "the positive ones"
+    decimals = decimals_for(spectrum[0], digits=3, least=1 if spectrum[0] < 1e5 else 0)
 
-    ordered = column.dtype.kind in "iuf" or bool(getattr(column.dtype, "ordered", False))
-    if column.dtype.kind in "iuf" and column.nunique() > 7:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        edges = np.unique(np.quantile(values[np.isfinite(values)], np.linspace(0, 1, 6)))
-        codes = np.where(np.isnan(values), -1, np.searchsorted(edges[1:-1], values))
-        digits = next((k for k in range(3, 7) if len({short(edge, k) for edge in edges}) == len(edges)), 6)
-        names = [f"{short(low, digits)} to {short(high, digits)}" for low, high in pairwise(edges)]
-    else:
-        if column.nunique() > _MOST_GROUPS:
-            common = column.value_counts().index[: _MOST_GROUPS - 1]
-            column, ordered = column.astype(object).where(column.isin(common) | column.isna(), "all others"), False
-        codes, levels = pd.factorize(column, sort=ordered)
-        names = list(map(str, levels))
-    title = "" if column.name is None else str(column.name)
-    return {"title": title, "names": names, "codes": codes.tolist(), "ordered": ordered}
+    def bar(k: int) -> Bar:
+        return mu(k), round(float(shares[k]), 4), fixed(spectrum[k], decimals), percent(shares[k])
 
-
-def spectrum_bars(fit: ClassicalEmbedding) -> dict[str, Any]:
-    """The signed spectrum, with its middle left out when it is long."""
-    spectrum, shares = fit.spectrum, fit.spectrum_share
-    decimals = decimals_for(spectrum[0], digits=3, least=int(spectrum[0] < 1e5))
-    rows: list[Any] = [
-        [mu(k), round(float(shares[k]), 4), fixed(spectrum[k], decimals), percent(shares[k])]
-        for k in (range(len(shares)) if len(shares) <= 10 else [*range(7), len(shares) - 2, len(shares) - 1])
-    ]
-    if len(shares) > 10:
-        rows.insert(7, f"{len(shares) - 9} more")
-    return {"title": "Eigenvalues of G; share of trace", "rows": rows, "negativeIsBad": True}
+    n, head = len(shares), _MOST_BARS - 3
+    rows: list[Bar | str] = [*map(bar, range(min(n, _MOST_BARS)))]
+    if n > _MOST_BARS:
+        rows[head:] = [f"{n - head - 2} more", bar(n - 2), bar(n - 1)]
+    return {"title": f"Eigenvalues of G; share of {whole}", "rows": rows, "negativeIsBad": True}
 
 
 def verdict(fit: ClassicalEmbedding, n_components: int) -> str:
@@ -92,7 +84,7 @@ def verdict(fit: ClassicalEmbedding, n_components: int) -> str:
     return f"{state} {axes} {percent(np.maximum(shares[:n_components], 0).sum())} of the trace.{empty}"
 
 
-def matrix(title: str, values: Floats, rows: Sequence[Any], columns: Sequence[Any], decimals: int | None) -> Any:
+def matrix(title: str, values: Floats, rows: Sequence[Any], columns: Sequence[Any], decimals: int | None) -> Matrix:
     """A table whose cells are tinted by their size and sign."""
     return {
         "title": title,
@@ -103,16 +95,16 @@ def matrix(title: str, values: Floats, rows: Sequence[Any], columns: Sequence[An
     }
 
 
-def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> dict[str, Any]:
+def curve(x: Any, y: Any, name: str = "", *, dots: bool = False) -> Curve:
     """One line of a chart."""
     return {"name": name, "x": compact(x), "y": [significant(value, 5) for value in y], "dots": dots}
 
 
-def shepard_diagram(fit: Embedding, most: int = 2500) -> dict[str, Any]:
+def shepard_diagram(fit: Embedding, most: int = 2500) -> Shepard:
     """Pairs, worst first, and the fitted transform. Of a large table: the worst pairs and an even sample."""
     pairs = shepard_pairs(fit, most)
     sample = f" ({len(pairs.first):,} of {pairs.total:,} pairs)" if len(pairs.first) < pairs.total else ""
-    chart = {
+    chart: Chart = {
         "xLabel": f"dissimilarity{sample}",
         "yLabel": "map distance",
         "zero": True,
@@ -130,3 +122,13 @@ def shepard_diagram(fit: Embedding, most: int = 2500) -> dict[str, Any]:
 def plane(coordinates: Floats) -> Floats:
     """The first two axes; a map on one axis gets a second of zeros."""
     return np.pad(coordinates[:, :2], ((0, 0), (0, max(0, 2 - coordinates.shape[1]))))
+
+
+def plane_of(fit: Embedding, labels: Labels, name: str) -> Floats:
+    """The `plane` of the map that has this name, with its rows in the order of another map's labels."""
+    return plane(fit.coordinates)[match_labels(fit.labels, labels, f"The map {name!r}")]
+
+
+def nearest_known(rows: Floats, k: int) -> list[list[int]]:
+    """The columns of each row's k smallest values, in order, leaving out those that are infinite."""
+    return [columns[np.isfinite(row[columns])].tolist() for row, columns in zip(rows, smallest(rows, k), strict=True)]

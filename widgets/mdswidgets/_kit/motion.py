@@ -7,11 +7,14 @@ import traitlets
 
 from mdscore._internal import Floats
 
+from .controls import buttons, scrubber, within
 from .drawing import compact
-from .series import Control, Series, buttons, scrubber, within
+from .scenes import Control, Point
+from .series import Series
+from .widget import State
 
 
-class Movable(Series):
+class Movable(Series[State]):
     """A series with an angle in degrees and a mirror."""
 
     angle = traitlets.Float(0.0).tag(sync=True)
@@ -32,7 +35,7 @@ def moved(points: Floats, angle: float, mirrored: bool) -> Floats:
     return (points * [-1 if mirrored else 1, 1]) @ [[cos, sin], [-sin, cos]]
 
 
-def swept_square(points: Floats) -> list[list[float]]:
+def swept_square(points: Floats) -> list[Point]:
     """Corners that hold the points at every angle."""
     reach = np.hypot(*points.T).max()
     return compact([[-reach, -reach], [reach, reach]])

@@ -6,6 +6,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from .scenes import Scene
+
 STATIC = Path(__file__).parents[1] / "static"
 
 _PAGE = Template("""<!doctype html>
@@ -39,7 +41,7 @@ def script_json(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
-def fallback(scene: dict[str, Any]) -> str:
+def fallback(scene: Scene) -> str:
     """What a reader sees where scripts do not run."""
     text = escape(f"{scene['title']}. {scene['description']}")
     return f'<noscript><p class="mds-fallback"><strong>Live figure (needs JavaScript).</strong> {text}</p></noscript>'

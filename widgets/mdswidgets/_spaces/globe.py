@@ -3,17 +3,29 @@ from typing import Any
 
 import numpy as np
 
-from mdscore import generalized_mds
-from mdscore._internal import Floats, GreatCircle, frame_by_label
+from mdscore import Dissimilarities, generalized_mds
+from mdscore._internal import Floats, GreatCircle, frame_by_label, label_key
 from mdscore.spaces import Sphere
 
 from .._kit.drawing import compact, follow, map_options, plane
 from .._kit.methods import descend
+from .._kit.outside import Labels, PerObject
+from .._kit.scenes import MapOptions, Point, Scene
 from .._kit.text import short
-from .._kit.widget import DataWidget, Scene, bundle
+from .._kit.widget import Built, DataWidget, bundle
 
 
-class Globe(DataWidget):
+class GlobeScene(Scene):
+    """`worst` gives each object's worst partner on the flat map, and a sentence about the pair."""
+
+    map: MapOptions
+    sphere: list[Point]
+    flat: list[Point]
+    grid: list[list[Point]]
+    worst: list[tuple[int, str]]
+
+
+class Globe(DataWidget[None]):
     """A table mapped onto a sphere that can be turned, beside its best flat map.
 
     Parameters
@@ -31,36 +43,39 @@ class Globe(DataWidget):
     _esm = bundle("globe")
 
     def __init__(self, d: Any, groups: Any = None, *, facing: Any = None, labelled: Any = None) -> None:
-        self._groups, self._facing, self._labelled = groups, facing, labelled
+        self._groups, self._facing, self._labelled = PerObject(groups), PerObject(facing), labelled
         super().__init__(d)
 
-    def _build(self) -> tuple[Scene, dict[str, Any]]:
-        d = self.data
+    def _build(self, d: Dissimilarities) -> Built[None]:
         round_fit, flat_fit = generalized_mds(d, Sphere(), progress=False), descend(d, "metric")
-        if self._facing is not None:
-            round_fit = round_fit.aligned_to(_upright(frame_by_label(self._facing, d.labels, "facing")))
+        if self._facing.given is not None:
+            round_fit = round_fit.aligned_to(_upright(frame_by_label(self._facing.of(d.labels), d.labels, "facing")))
         radius = float(np.hypot.reduce(round_fit.coordinates[0]))
-        partners = np.nanargmax(np.abs(flat_fit.distances - d.values), axis=1).tolist()
-        worst = [
-            (
-                j,
-                f"{d.labels[i]} to {d.labels[j]} is {short(d.values[i, j])}; "
-                f"the flat map draws {short(flat_fit.distances[i, j])}.",
-            )
-            for i, j in enumerate(partners)
-        ]
-        named = None if self._labelled is None else [i for i, label in enumerate(d.labels) if label in self._labelled]
-        scene = {
+        scene: GlobeScene = {
             "title": f"{len(d)} objects on a sphere and in a plane",
             "description": f"On a sphere of radius {short(radius)} the stress is {round_fit.stress:.4f}. "
             f"On the best flat map it is {flat_fit.stress:.4f}.",
             "sphere": compact(round_fit.coordinates / radius, 4),
             "flat": compact(follow(plane(flat_fit.coordinates), round_fit.coordinates[:, :2]), 4),
             "grid": compact(_graticule(), 3),
-            "worst": worst,
-            **map_options(d.labels, self._groups, labelled=named),
+            "worst": _worst_pairs(d, flat_fit.distances),
+            "map": map_options(d.labels, self._groups, labelled=self._named_among(d.labels)),
         }
-        return scene, {}
+        return Built(scene, None)
+
+    def _named_among(self, labels: Labels) -> list[int] | None:
+        if self._labelled is None:
+            return None
+        wanted = set(map(label_key, self._labelled))
+        return [i for i, label in enumerate(labels) if label_key(label) in wanted]
+
+
+def _worst_pairs(d: Dissimilarities, drawn: Floats) -> list[tuple[int, str]]:
+    partners = np.nanargmax(np.abs(drawn - d.values), axis=1).tolist()
+    return [
+        (j, f"{d.labels[i]} to {d.labels[j]} is {short(d.values[i, j])}; the flat map draws {short(drawn[i, j])}.")
+        for i, j in enumerate(partners)
+    ]
 
 
 def _upright(places: Any) -> Floats:

@@ -1,22 +1,38 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
 
-from mdscore import InputError, SurfaceMatch, TooLargeError, match_surfaces
+from mdscore import (
+    InputError,
+    SurfaceMatch,
+    TooLargeError,
+    match_surfaces,
+)
 from mdscore._internal import Floats, distances_over
 from mdscore.spaces import Mesh
 
+from .._kit.controls import one_of, scrubber
 from .._kit.drawing import compact, map_options
-from .._kit.series import Frame, Plan, Series, scrubber
+from .._kit.scenes import (
+    Frame,
+    Side,
+)
+from .._kit.series import Plan, Series
 from .._kit.widget import bundle
 
 _MOST_FACES = 6000
+_MOST_NUMBERED = 6
 _UNMATCHED = [175, 175, 175]
 
 
-class MatchedSurfaces(Series):
+class _State(NamedTuple):
+    source: Mesh
+    matches: dict[float, SurfaceMatch]
+
+
+class MatchedSurfaces(Series[_State]):
     """Two surfaces to turn, coloured alike where they correspond.
 
     The trait ``bend`` is one of that dict's keys.
@@ -41,9 +57,7 @@ class MatchedSurfaces(Series):
 
     @traitlets.validate("bend")
     def _check_bend(self, proposal: Any) -> float:
-        if proposal.value not in self._targets:
-            raise traitlets.TraitError(f"bend must be one of {list(self._targets)}; got {proposal.value}.")
-        return proposal.value
+        return one_of(proposal, self._targets)
 
     def _accept(self, data: Any) -> Mesh:
         for mesh in (data, *self._targets.values()):
@@ -53,29 +67,29 @@ class MatchedSurfaces(Series):
                 raise TooLargeError(f"MatchedSurfaces draws at most {_MOST_FACES:,} faces; got {mesh}. Simplify it.")
         return data
 
-    def _plan(self) -> Plan:
-        self._matches = {
-            bend: match_surfaces(self.data, mesh, self._n_samples, progress=False)
-            for bend, mesh in self._targets.items()
+    def _plan(self, source: Mesh) -> Plan[_State]:
+        matches = {
+            float(bend): match_surfaces(source, target, self._n_samples, progress=False)
+            for bend, target in self._targets.items()
         }
-        reach = max(
-            np.linalg.norm(mesh.vertices - _middle(mesh), axis=1).max() for mesh in (self.data, *self._targets.values())
-        )
-        bends = [float(bend) for bend in self._targets]
+        bends, numbers = list(matches), tuple(range(1, self._n_samples + 1))
+        reach = max(map(_radius, [source, *self._targets.values()]))
+        labelled = list(range(min(_MOST_NUMBERED, self._n_samples)))
         return Plan(
             "Two surfaces, matched",
+            _State(source, matches),
             {"bend": bends},
             [scrubber("Bend", "bend")] if len(bends) > 1 else [],
             start={"bend": bends[len(bends) // 2]},
-            scene={"reach": float(reach), **map_options(range(1, self._n_samples + 1), labelled=list(range(6)))},
+            backdrop={"map": map_options(numbers, labelled=labelled, reach=reach, scaleBar=False)},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        match, target = self._matches[values[0]], self._targets[values[0]]
+    def _frame(self, state: _State, bend: float) -> Frame:
+        match, target = state.matches[bend], self._targets[bend]
         return {
-            "source": _side(self.data, match.source_points, match),
+            "source": _side(state.source, match.source_points, match),
             "target": _side(target, match.target_points, match),
-            "sourceFaces": self.data.faces.tolist(),
+            "sourceFaces": state.source.faces.tolist(),
             "targetFaces": target.faces.tolist(),
             "caption": f"The match has distortion {match.distortion:.3f}. Places that correspond have the same "
             "colour, and points the same number; grey has no counterpart. Point at a mark to find its partner.",
@@ -86,18 +100,24 @@ def _middle(mesh: Mesh) -> Floats:
     return (mesh.vertices.min(axis=0) + mesh.vertices.max(axis=0)) / 2
 
 
-def _side(mesh: Mesh, samples: Floats, match: SurfaceMatch) -> dict[str, Any]:
-    """A mesh whose faces blend the colours of the samples that are near them over the surface."""
-    centred = match.source_points - match.source_points.mean(axis=0)
-    spread = np.linalg.svd(centred, full_matrices=False).U[:, :2]
+def _radius(mesh: Mesh) -> float:
+    return float(np.linalg.norm(mesh.vertices - _middle(mesh), axis=1).max())
+
+
+def _palette(samples: Floats) -> Floats:
+    """An RGB colour per sample, which runs from blue to red along their main axis and brightens along the next."""
+    spread = np.linalg.svd(samples - samples.mean(axis=0), full_matrices=False).U[:, :2]
     across, up = ((spread - spread.min(axis=0)) / np.ptp(spread, axis=0)).T
-    palette = np.column_stack([70 + 185 * across, 110 + 125 * up, 255 - 175 * across])
+    return np.column_stack([70 + 185 * across, 110 + 125 * up, 255 - 175 * across])
+
+
+def _side(mesh: Mesh, samples: Floats, match: SurfaceMatch) -> Side:
+    """A mesh whose faces blend the colours of the samples that are near them over the surface."""
     gaps = distances_over(mesh, samples, mesh.vertices[mesh.faces].mean(axis=1)).T
-    spacing = np.sort(match.embedding.dissimilarities.values, axis=1)[:, 1].max()
-    blend = (gaps / spacing + 0.1) ** -4.0
-    colours = np.where(
-        gaps.min(axis=1, keepdims=True) > spacing, _UNMATCHED, blend @ palette / blend.sum(axis=1, keepdims=True)
-    )
+    spacing = np.sort(match.embedding.dissimilarities.values, axis=1)[:, 1].max()  # the widest gap to a neighbour
+    weights = (gaps / spacing + 0.1) ** -4.0  # so steep that a face mostly takes its nearest sample's colour
+    colours = weights @ _palette(match.source_points) / weights.sum(axis=1, keepdims=True)
+    colours[gaps.min(axis=1) > spacing] = _UNMATCHED
     return {
         "vertices": compact(mesh.vertices - _middle(mesh), 4),
         "samples": compact(samples - _middle(mesh), 4),

@@ -1,22 +1,32 @@
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from mdscore import generalized_mds
-from mdscore._internal import positions_of, recentred
+from mdscore import Dissimilarities, Embedding, generalized_mds
+from mdscore._internal import recentred
 from mdscore.spaces import Hyperbolic
 
+from .._kit.controls import scrubber, within
 from .._kit.drawing import compact, map_options
 from .._kit.methods import descend
-from .._kit.series import Frame, Plan, Series, scrubber, within
+from .._kit.outside import PerObject, link_ends
+from .._kit.scenes import Frame
+from .._kit.series import Plan, Series
 
 _MOST_CENTRES = 32
+_SHORTEST_ARC = 0.004  # about a pixel
 
 
-class PoincareDisc(Series):
+class _State(NamedTuple):
+    fit: Embedding
+    flat_stress: float
+    links: list[tuple[int, int]]
+
+
+class PoincareDisc(Series[_State]):
     """A table mapped into the hyperbolic plane, with a slider that brings one object after another to the centre.
 
     The trait ``centre`` is the position of the object in the middle.
@@ -44,42 +54,41 @@ class PoincareDisc(Series):
         links: Iterable[tuple[Hashable, Hashable]] | None = None,
         curvature: float | None = None,
     ) -> None:
-        self._groups, self._links, self._space = groups, None if links is None else list(links), Hyperbolic(curvature)
+        self._groups, self._space = PerObject(groups), Hyperbolic(curvature)
+        self._links = None if links is None else list(links)
         super().__init__(d)
 
     @traitlets.validate("centre")
     def _check_centre(self, proposal: Any) -> int:
         return within(proposal, 0, len(self.data) - 1)
 
-    def _plan(self) -> Plan:
-        d = self.data
-        self._fit, self._flat_stress = generalized_mds(d, self._space, progress=False), descend(d, "metric").stress
-        if self._links is None:
-            self._ends = np.column_stack(
-                minimum_spanning_tree(np.nan_to_num(d.values / np.nanmax(d.values) + 1)).nonzero()
-            )
-        else:
-            self._ends = positions_of([end for link in self._links for end in link], d.labels, "The table").reshape(
-                -1, 2
-            )
+    def _plan(self, d: Dissimilarities) -> Plan[_State]:
+        links = _spanning_tree(d) if self._links is None else link_ends(self._links, d.labels)
         return Plan(
             f"{len(d)} objects in the Poincaré disc",
+            _State(generalized_mds(d, self._space, progress=False), descend(d, "metric").stress, links),
             {"centre": np.unique(np.linspace(0, len(d) - 1, _MOST_CENTRES).round().astype(int)).tolist()},
             [scrubber("Centre on object", "centre")],
-            scene=map_options(d.labels, self._groups, tall=True, scaleBar=False, reach=1.1),
+            backdrop={"map": map_options(d.labels, self._groups, tall=True, scaleBar=False, reach=1.1)},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        centre, fit = values[0], self._fit
+    def _frame(self, state: _State, centre: int) -> Frame:
+        fit = state.fit
         points, angles = recentred(fit.coordinates, fit.coordinates[centre]), np.linspace(0, 2 * np.pi, 121)
         # Seen from one end a geodesic is a straight radius; moving that view back bends it.
         shares = np.linspace(0, 1, 8)[:, None]
-        arcs = [recentred(shares * recentred(points[j][None], points[i]), -points[i]) for i, j in self._ends]
+        arcs = [recentred(shares * recentred(points[j][None], points[i]), -points[i]) for i, j in state.links]
         return {
             "points": compact(points, 4),
-            "curves": [arc.round(3).tolist() for arc in arcs if np.ptp(arc, axis=0).max() > 0.004],
+            "curves": [arc.round(3).tolist() for arc in arcs if np.ptp(arc, axis=0).max() > _SHORTEST_ARC],
             "guides": compact([np.column_stack([np.cos(angles), np.sin(angles)])], 4),
             "emphasized": [centre],
             "caption": f"{fit.labels[centre]} is at the centre; no distance has changed. The stress is "
-            f"{fit.stress:.3f}, against {self._flat_stress:.3f} for the best flat map.",
+            f"{fit.stress:.3f}, against {state.flat_stress:.3f} for the best flat map.",
         }
+
+
+def _spanning_tree(d: Dissimilarities) -> list[tuple[int, int]]:
+    # SciPy takes 0 for no edge. Adding 1 keeps the edge between duplicates, and does not change the tree.
+    lengths = np.nan_to_num(d.values / np.nanmax(d.values) + 1)
+    return list(zip(*minimum_spanning_tree(lengths).nonzero(), strict=True))

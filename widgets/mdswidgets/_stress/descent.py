@@ -1,19 +1,29 @@
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
 
-from mdscore import ConvergenceWarning
+from mdscore import ConvergenceWarning, Dissimilarities, IterativeEmbedding
+from mdscore._internal import Floats
 
+from .._kit.controls import scrubber, within
 from .._kit.drawing import compact, corners, curve, map_options, plane
 from .._kit.methods import descend
-from .._kit.series import Frame, Plan, Series, scrubber, within
+from .._kit.outside import PerObject, turned_to
+from .._kit.scenes import Chart, Frame
+from .._kit.series import Plan, Series
 
 _MOST_STEPS, _MOST_FRAMES = 1000, 70
 
 
-class Descent(Series):
+class _State(NamedTuple):
+    fit: IterativeEmbedding
+    layouts: list[Floats]
+    chart: Chart
+
+
+class Descent(Series[_State]):
     """Play, step and scrub a descent by majorization, beside its stress curve.
 
     The trait is ``step``.
@@ -37,39 +47,44 @@ class Descent(Series):
     def __init__(
         self, d: Any, method: str = "metric", groups: Any = None, *, facing: Any = None, **options: Any
     ) -> None:
-        self._method, self._groups, self._facing = method, groups, facing
+        self._method, self._groups, self._facing = method, PerObject(groups), PerObject(facing)
         self._options = {"init": "random", "tol": 1e-5, "max_iter": _MOST_STEPS, **options}
         super().__init__(d)
 
     @traitlets.validate("step")
     def _check_step(self, proposal: Any) -> int:
-        return within(proposal, 0, self._fit.n_iter)
+        return within(proposal, 0, self._state.fit.n_iter)
 
-    def _plan(self) -> Plan:
+    def _plan(self, d: Dissimilarities) -> Plan[_State]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # the last caption says so
-            fit = descend(self.data, self._method, algorithm="majorization", keep_iterates=True, **self._options)
-        fit = fit if self._facing is None else fit.aligned_to(self._facing)
+            fit = descend(d, self._method, algorithm="majorization", keep_iterates=True, **self._options)
+        fit = turned_to(fit, self._facing)
         assert fit.iterates is not None
-        self._fit, self._layouts = fit, [plane(points) for points in fit.iterates]
-        # Every early step, where most happens, and ever longer strides after that.
-        steps = np.unique(np.geomspace(1, fit.n_iter + 1, _MOST_FRAMES).round().astype(int) - 1).tolist()
-        steps = list(range(fit.n_iter + 1)) if fit.n_iter < _MOST_FRAMES else steps
-        self._chart = {"xLabel": "step", "yLabel": "stress", "zero": True, "lines": [curve(steps, fit.history[steps])]}
+        layouts, steps = [plane(points) for points in fit.iterates], _shown_steps(fit.n_iter)
+        chart: Chart = {"xLabel": "step", "yLabel": "stress", "zero": True, "lines": [curve(steps, fit.history[steps])]}
         return Plan(
-            f"{fit.method} of {len(self.data)} objects, step by step",
+            f"{fit.method} of {len(d)} objects, step by step",
+            _State(fit, layouts, chart),
             {"step": steps},
             [scrubber("Step", "step", play=True)],
-            scene=map_options(self.data.labels, self._groups, anchors=corners(*self._layouts)),
+            backdrop={"map": map_options(d.labels, self._groups, anchors=corners(*layouts))},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        step, fit = values[0], self._fit
+    def _frame(self, state: _State, step: int) -> Frame:
+        fit = state.fit
         ending = f"It ends at {fit.history[-1]:.4f}, after {fit.n_iter} steps."
         return {
-            "points": compact(self._layouts[step], 4),
-            "chart": self._chart,
-            "cursor": [step, round(float(fit.history[step]), 5)],
+            "points": compact(state.layouts[step], 4),
+            "chart": state.chart,
+            "cursor": (step, round(float(fit.history[step]), 5)),
             "caption": f"Step {step}: stress {fit.history[step]:.4f}. "
             + (ending if step < fit.n_iter else f"The descent ended because {fit.stopped}."),
         }
+
+
+def _shown_steps(last: int) -> list[int]:
+    """Every early step, where most happens, and ever longer strides after that."""
+    if last < _MOST_FRAMES:
+        return list(range(last + 1))
+    return sorted({round(count) - 1 for count in np.geomspace(1, last + 1, _MOST_FRAMES)})

@@ -1,19 +1,29 @@
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import traitlets
 
-from mdscore._internal import check_count
+from mdscore import Dissimilarities
+from mdscore._internal import Floats, check_count
 
+from .._kit.controls import buttons, within
 from .._kit.drawing import compact, corners, follow, map_options, plane
 from .._kit.methods import descend
-from .._kit.series import Frame, Plan, Series, buttons, within
+from .._kit.outside import Labels, PerObject
+from .._kit.scenes import Frame
+from .._kit.series import Plan, Series
 
 _MOST_SHOWN = 6
 
 
-class LocalMinima(Series):
+class _State(NamedTuple):
+    labels: Labels
+    layouts: dict[str, Floats]  # of the minima on show, by their printed stress, best first
+    counts: Counter[str]  # how many starts ended at each printed stress
+
+
+class LocalMinima(Series[_State]):
     """Switch between random starts that end in different minima, each set against the best map found.
 
     The trait ``minimum`` counts from 0, the best.
@@ -34,40 +44,46 @@ class LocalMinima(Series):
 
     def __init__(self, d: Any, method: str = "metric", groups: Any = None, *, n_starts: int = 40) -> None:
         check_count("n_starts", n_starts)
-        self._method, self._groups, self._n_starts = method, groups, n_starts
+        self._method, self._groups, self._n_starts = method, PerObject(groups), n_starts
         super().__init__(d)
 
     @traitlets.validate("minimum")
     def _check_minimum(self, proposal: Any) -> int:
-        return within(proposal, 0, len(self._names) - 1)
+        return within(proposal, 0, len(self._state.layouts) - 1)
 
-    def _plan(self) -> Plan:
-        best = descend(self.data, self._method)
-        ends = [descend(self.data, self._method, init="random", n_init=1, rng=seed) for seed in range(self._n_starts)]
-        self._counts = Counter(f"{fit.stress:.4f}" for fit in ends)
+    def _plan(self, d: Dissimilarities) -> Plan[_State]:
+        best = descend(d, self._method)
+        ends = [descend(d, self._method, init="random", n_init=1, rng=seed) for seed in range(self._n_starts)]
+        counts = Counter(f"{fit.stress:.4f}" for fit in ends)
         found = {f"{fit.stress:.4f}": plane(fit.coordinates) for fit in [*ends, best]}
         best_first = sorted(found)
-        commonest = sorted(best_first[1:-1], key=lambda name: -self._counts[name])[: _MOST_SHOWN - 2]
-        self._names = names = sorted({best_first[0], *commonest, best_first[-1]})
-        self._layouts = [follow(found[name], found[names[0]]) for name in self._names]
-        self._distinct = len(self._counts)
+        commonest = sorted(best_first[1:-1], key=lambda name: -counts[name])[: _MOST_SHOWN - 2]
+        names = sorted({best_first[0], *commonest, best_first[-1]})
+        layouts = {name: follow(found[name], found[names[0]]) for name in names}
         return Plan(
-            f"Local minima for {len(self.data)} objects",
-            {"minimum": range(len(self._names))},
-            [buttons("Stress", "minimum", {name: k for k, name in enumerate(self._names)})],
-            scene=map_options(self.data.labels, self._groups, anchors=corners(*self._layouts)),
+            f"Local minima for {len(d)} objects",
+            _State(d.labels, layouts, counts),
+            {"minimum": range(len(names))},
+            [buttons("Stress", "minimum", {name: k for k, name in enumerate(names)})],
+            backdrop={"map": map_options(d.labels, self._groups, anchors=corners(*layouts.values()))},
         )
 
-    def _frame(self, *values: Any) -> Frame:
-        k, best = values[0], self._layouts[0]
-        name, moves = self._names[k], np.hypot(*(self._layouts[k] - best).T)
-        rows = [[each, self._counts[each], str(self._counts[each])] for each in self._names]
-        others = self._n_starts - sum(self._counts[each] for each in self._names)
-        place = f"Hollow marks show the best map; {self.data.labels[moves.argmax()]} is farthest from its place there."
+    def _frame(self, state: _State, minimum: int) -> Frame:
+        names, counts = list(state.layouts), state.counts
+        name = names[minimum]
+        points, best = state.layouts[name], state.layouts[names[0]]
+        tally = {each: counts[each] for each in names}
+        tally["others"] = counts.total() - sum(tally.values())
+        remark = f"This is the best map found. Different end values among the starts: {len(counts)}."
+        if minimum:
+            farthest = state.labels[np.hypot(*(points - best).T).argmax()]
+            remark = f"Hollow marks show the best map; {farthest} is farthest from its place there."
         return {
-            "points": compact(self._layouts[k], 4),
+            "points": compact(points, 4),
             "ghosts": compact(best, 4),
-            "bars": {"title": "Starts that ended at each stress", "rows": [*rows, ["others", others, str(others)]]},
-            "caption": f"{self._counts[name]} of {self._n_starts} random starts ended at stress {name}. "
-            + (place if k else f"This is the best map found. Different end values among the starts: {self._distinct}."),
+            "bars": {
+                "title": "Starts that ended at each stress",
+                "rows": [(each, count, str(count)) for each, count in tally.items()],
+            },
+            "caption": f"{counts[name]} of {counts.total()} random starts ended at stress {name}. {remark}",
         }

@@ -5,10 +5,18 @@ from mdscore._internal import headline
 
 from .._kit.drawing import compact, map_options, plane, shepard_diagram
 from .._kit.methods import fitted
-from .._kit.widget import DataWidget, Scene, bundle
+from .._kit.outside import PerObject
+from .._kit.scenes import MapOptions, Point, Scene, Shepard
+from .._kit.widget import Built, DataWidget, bundle
 
 
-class ShepardDiagram(DataWidget):
+class ShepardScene(Scene):
+    map: MapOptions
+    points: list[Point]
+    shepard: Shepard
+
+
+class ShepardDiagram(DataWidget[None]):
     """A map beside its Shepard diagram. Pointing at either lights the other.
 
     Parameters
@@ -23,20 +31,19 @@ class ShepardDiagram(DataWidget):
     _most_objects = 2000
 
     def __init__(self, fit: Any, groups: Any = None) -> None:
-        self._groups = groups
+        self._groups = PerObject(groups)
         super().__init__(fit)
 
     def _accept(self, data: Any) -> Embedding:
         return fitted(data, self._check_size)
 
-    def _build(self) -> tuple[Scene, dict[str, Any]]:
-        fit = self.data
+    def _build(self, fit: Embedding) -> Built[None]:
         cut = " The map shows the first two axes; the diagram uses them all." if fit.n_components > 2 else ""
-        scene = {
+        scene: ShepardScene = {
             "title": f"The Shepard diagram of {len(fit.labels)} objects",
             "description": f"{headline(fit)}, with stress {fit.stress:.4f}.{cut}",
             "points": compact(plane(fit.coordinates)),
             "shepard": shepard_diagram(fit),
-            **map_options(fit.labels, self._groups),
+            "map": map_options(fit.labels, self._groups),
         }
-        return scene, {}
+        return Built(scene, None)
