@@ -17,7 +17,7 @@ from ._methods.iterative import IterativeEmbedding
 from ._methods.landmarks import LandmarkEmbedding, landmark_mds
 from ._methods.surfaces import SurfaceMatch, match_surfaces
 from ._reading.metadata import read_metadata
-from ._reading.read import read_matrix
+from ._reading.read import read_matrices, read_matrix
 from ._spectral.power import PowerIterates, PowerResult, power_iteration
 from ._spectral.simplex import regular_simplex
 from ._tables.dissimilarities import Dissimilarities
@@ -51,6 +51,7 @@ __all__ = [
     "nonmetric_mds",
     "power_iteration",
     "procrustes",
+    "read_matrices",
     "read_matrix",
     "read_metadata",
     "regular_simplex",

@@ -47,10 +47,10 @@ class Grid:
     mark: str | None = None  # the decimal mark, if it is known
     utf8: bytes | None = None  # the text, if it has one record for each of the lines
 
-    def rows(self) -> Iterator[list[str]]:
-        """Each line's cells, without the spaces around them and the blank ones at the end."""
-        for line in self.lines(1):
-            cells = [cell.strip() for cell in all_cells(line)]
+    def rows(self, most: int | None = None) -> Iterator[list[str]]:
+        """Each line's cells, or the first so many, without spaces around them and blank ones at the end."""
+        for line in self.lines(most or 1):
+            cells = [cell.strip() for cell in (line[0][:most] if most else all_cells(line))]
             yield cells[: len(cells) - leading_blanks(cells[::-1])]
 
 
@@ -64,15 +64,19 @@ def text_grid(file: File, sep: str | None, mark: str | None, choose: Callable[[l
 
 
 def separator_of_numbers(sample: list[str]) -> str:
-    """The separator that sets the most numbers apart."""
-    cut = {sep: [cells for cells, _ in split(sample, sep, 200)] for sep in SEPARATORS + WHITESPACE}
-    counts = {sep: number_count(rows) for sep, rows in cut.items()}
-    best = max(SEPARATORS, key=counts.__getitem__)
-    # Spaces also occur inside labels such as "Site 1", so they must win clearly.
-    in_columns = sum(len(row) > 2 and not any(map(_is_several_numbers, row[1:])) for row in cut[best])
-    if counts[best] and in_columns > len(sample) / 2:
+    """The separator that sets the most numbers apart, and leaves the fewest together."""
+    cut = {sep: [cells for cells, _ in split(sample, sep, 30) if len(cells) > 1] for sep in SEPARATORS + WHITESPACE}
+    merged = {sep: [sum(map(_is_several_numbers, row[1:])) for row in rows] for sep, rows in cut.items()}
+    scores = {sep: number_count(rows) - 2 * sum(merged[sep]) for sep, rows in cut.items()}
+    best = max(SEPARATORS, key=scores.__getitem__)
+    makes_columns = {sep: sum(len(row) > 2 for row in cut[sep]) > len(sample) / 2 for sep in cut}
+    if scores[best] <= 0:
+        return WHITESPACE if scores[WHITESPACE] > 0 else max(SEPARATORS, key=lambda sep: len(cut[sep]))
+    if makes_columns[best] and not any(merged[best]):
         return best
-    return WHITESPACE if counts[WHITESPACE] > (2 * counts[best] + 1 if counts[best] else 0) else best
+    # Spaces also occur inside labels such as "Site 1", so they must make columns, or win clearly.
+    needed = scores[best] if best == "," and makes_columns[WHITESPACE] else 2 * scores[best] + 2
+    return WHITESPACE if scores[WHITESPACE] >= needed else best
 
 
 def separator_of_columns(sample: list[str]) -> str:
@@ -88,7 +92,8 @@ def separator_of_columns(sample: list[str]) -> str:
 
 
 def _is_several_numbers(cell: str) -> bool:
-    return not NUMBER.fullmatch(cell.strip()) and number_count([cell.split()]) > 1
+    words = cell.replace(";", " ").split()
+    return len(words) > 1 and all(map(NUMBER.fullmatch, words[:3])) and not NUMBER.fullmatch(cell.strip())
 
 
 def number_count(rows: Iterable[list[str]]) -> int:

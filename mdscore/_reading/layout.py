@@ -1,103 +1,153 @@
 """Finding the table among the rows: which are titles or notes, and where the labels are."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
 
-from .._base.errors import InputError
+from .._base.errors import InputError, TooLargeError
+from .errors import AmbiguityError, NoFitError
 from .headed import headed
+from .margins import without_margins
+from .numeric_labels import table_of_numbers
+from .oddities import oddity
 from .rows import TOP, Row
-from .shapes import Hints, NoFitError, Table, counts_up
+from .shapes import Hints, Table, counts_up
 from .unheaded import unheaded
+
+_MOST_NOTES = 10
 
 
 def find_table(rows: list[Row], hints: Hints) -> Table:
+    """The table that the rows hold. If they hold none, the error says what they hold instead."""
+    try:
+        return without_margins(_under_comments(rows, hints) or _among_titles(rows, hints))
+    except (AmbiguityError, TooLargeError):
+        raise
+    except InputError as failure:
+        raise InputError(oddity(rows[_title_count(rows, hints) :]) or str(failure)) from None
+
+
+def _under_comments(rows: list[Row], hints: Hints) -> Table | None:
+    """Bare numbers under comments, the last of which may name them, as `numpy.savetxt` writes."""
+    start = next((k for k, row in enumerate(rows[:TOP]) if not row.cells[0].startswith("#")), 0)
+    if not start or rows[start].texts or hints.labels is not None:
+        return None
+    *_, comment = (row.cells for row in rows[:start])
+    if all(cell.startswith("#") for cell in comment[:2]) and len(comment) > 1:  # the labels are #1, #2
+        return None
+    try:
+        values, labels = _among_titles(rows[start:], hints)
+    except NoFitError:
+        return None
+    cells = [cell for cell in [comment[0].lstrip("# "), *comment[1:]] if cell]
+    line = " ".join(cells)
+    splits = [[name.strip() for name in re.split("[,;\t]", line)], cells, line.split()]
+    return values, labels or next((names for names in splits if len(set(names)) == len(names) == len(values)), None)
+
+
+def _among_titles(rows: list[Row], hints: Hints) -> Table:
     """Leave out as few titles and notes as it takes for the rest to be a table."""
-    titles = next(k for k in range(len(rows)) if k >= min(TOP, len(rows) - 1) - 1 or not _is_title(rows, k, hints))
-    notes = next(k for k in range(len(rows)) if k >= min(10, len(rows) - 1) or not _is_note(rows[-1 - k]))
-    phylip = (
-        _is_count(rows, 0) and len(rows) > 2 and (rows[1].is_name(0) or counts_up([row.cells[0] for row in rows[1:]]))
-    )
-    cause = "The file holds no table."
-    for start in range(phylip, max(titles, phylip) + 1):
-        for end in range(len(rows), max(len(rows) - notes - 1, start + (len(rows) > 1)), -1):
-            counted = start > 0 and _is_count(rows, start - 1)
+    notes = next(k for k in range(len(rows)) if k >= min(_MOST_NOTES, len(rows) - 1) or not _is_note(rows[-1 - k]))
+    failure = NoFitError("The file holds no table.")
+    for start in range(_title_count(rows, hints) + 1):
+        for end in range(len(rows), len(rows) - notes - 1, -1):
+            left_out = [row for row in rows[:start] + rows[end:] if not np.isnan(row.values).all()]
+            if end - start < max(min(2, len(rows)), len(left_out)):  # a few rows among many are no table
+                continue
             try:
-                return _table(rows[start:end], hints, counted and rows[start].texts.keys() <= {0})
-            except NoFitError as failure:
-                if end == len(rows):
-                    cause = str(failure)
-    raise InputError(cause)
+                return _counted(rows[start:end], hints) or _table(rows[start:end], hints)
+            except NoFitError as error:
+                failure = error if end == len(rows) else failure
+    raise failure
 
 
-def _is_count(rows: list[Row], k: int) -> bool:
-    return len(rows[k]) == 1 and rows[k].cells[0] == str(len(rows) - k - 1)
+def _title_count(rows: list[Row], hints: Hints) -> int:
+    """How many of the first rows may be titles."""
+    most = max(0, min(TOP, len(rows) - 1) - 1)
+    return next((k for k in range(most) if not _is_title(rows, k, hints)), most)
+
+
+def _count_in(row: Row) -> int | None:
+    """The number of objects, if the row holds only that, once or as rows and columns."""
+    cells = row.cells[row.indent :]
+    return int(cells[0]) if len(cells) <= 2 and len(set(cells)) == 1 and re.fullmatch(r"\d{1,9}", cells[0]) else None
+
+
+def _counted(rows: list[Row], hints: Hints) -> Table | None:
+    """The rows under their number, as in PHYLIP."""
+    count, body = _count_in(rows[0]), rows[1:]
+    if count is None or not body:
+        return None
+    # A triangle that opens with a lone number is a staircase too. Under a count, its edge would be the diagonal.
+    if _is_staircase(rows) and not _edge_is_diagonal(body):
+        return None
+    if 0 in body[0].texts and len(body[0].texts) == 1:
+        if count != len(body):
+            raise NoFitError(f"The first line announces {count} objects, but {len(body)} rows follow. Is it complete?")
+        return unheaded(body, 1, hints)
+    for label_columns in (0, 1) if hints.labels is None else (int(hints.labels),):
+        with suppress(NoFitError):
+            if count - len(body) in (0, 1) and len((table := unheaded(body, label_columns, hints))[0]) == count:
+                return table
+    return None
+
+
+def _edge_is_diagonal(rows: list[Row]) -> bool:
+    return {row.values[-1] for row in rows} in ({0}, {1}, {100}) and len(rows) > 1
+
+
+def _is_staircase(rows: list[Row]) -> bool:
+    return all(len(row) == k for k, row in enumerate(rows, 1))
 
 
 def _is_note(row: Row) -> bool:
-    wordy = len(row.texts) > (len(row) - row.indent) / 2
-    return row.indent in row.texts and (len(row) - row.indent <= 2 or wordy)
+    filled = len(row) - row.indent
+    return row.indent in row.texts and (filled <= 2 or len(row.texts) > filled / 2)
 
 
 def _is_title(rows: list[Row], k: int, hints: Hints) -> bool:
     row = rows[k]
-    if _is_count(rows, k) or row.cells[0].startswith("# "):
+    if re.match("#( |$)", row.cells[0]):
         return True
+    if _count_in(row) is not None:
+        return len(rows[k + 1].texts) > 1  # a header follows
     # A header is never dropped as a title: one that does not match the rows must be reported.
     header_follows = any(len(later.texts) > 2 for later in rows[k + 1 : k + 6])
     names_no_row = not {later.cells[0] for later in rows[k + 1 :]} & set(row.cells)
     return _is_note(row) and (len(row) - row.indent <= 2 or header_follows or (hints.wordy and names_no_row))
 
 
-def _table(rows: list[Row], hints: Hints, phylip: bool) -> Table:
+def _table(rows: list[Row], hints: Hints) -> Table:
     top, below = rows[0], rows[1:]
     if hints.labels is False or not below:
-        return unheaded(rows, False, hints)
-    if phylip:
-        return unheaded(rows, True, hints)
-    firsts, names = [row.cells[0] for row in below], top.cells[1:]
-    named_rows = sum(row.is_name(0) for row in below) * 2 >= len(below)
-    named_columns = bool(names) and sum(map(top.is_name, range(1, len(top)))) * 2 >= len(names) - top.gap
-    matching = len(set(names) & set(firsts) - {""}) * 2 >= len(below)
-    if named_columns or (matching and named_rows):
-        return headed(top, below, named_rows or matching or max(map(len, below)) > len(top) - top.indent)
-    if matching and np.isnan(top.values[0]) and (hints.labels or _are_numbered_labels(top, below)):
-        return headed(top, below, True)
-    if named_rows:
-        return unheaded(rows, True, hints)
-    return _all_numbers(rows, hints)
+        return unheaded(rows, 0, hints)
+    side, header = [row.cells[0] for row in below], top.cells[1:]
+    has_named_rows = sum(row.is_name(0) for row in below) * 2 >= len(below)
+    has_named_columns = bool(header) and sum(map(top.is_name, range(1, len(top)))) * 2 >= len(header) - top.gap
+    sides_match = len(set(header) & set(side) - {""}) * 2 >= len(below)
+    if has_named_columns or (sides_match and has_named_rows):
+        rows_are_longer = max(map(len, below)) > len(top) - top.indent
+        return headed(top, below, 1 if has_named_rows or sides_match or rows_are_longer else 0)
+    if has_named_rows:
+        is_numbered = counts_up(header) and top.cells[0] not in side and len(header) in (len(side), len(side) - 1)
+        return headed(top, below, 1) if is_numbered else unheaded(rows, 1, hints)
+    if sides_match and np.isnan(top.values[0]) and (hints.labels or _are_numbered_sides(top, below)):
+        return headed(top, below, 1)
+    return table_of_numbers(rows, hints)
 
 
-def _are_numbered_labels(top: Row, below: list[Row]) -> bool:
+def _are_numbered_sides(top: Row, below: list[Row]) -> bool:
     """A blank corner with the same numbers along the top and the side: labels, or a table with a blank diagonal."""
-    diagonal = [row.values[k + 1] for k, row in enumerate(below) if len(row) > k + 1]
-    names = top.cells[1:]
-    if top.texts or not np.isnan(diagonal).all() or counts_up(names):
+    diagonal = [row.values[k] for k, row in enumerate(below, 1) if len(row) > k]
+    header = top.cells[1:]
+    is_triangle = any(row.gap > 1 for row in below) or len(below[0]) == 1
+    if top.texts or not np.isnan(diagonal).all() or counts_up(header) or is_triangle:
         return True
-    if len(set(names)) < len(names) or not all(map(str.isdecimal, names)):
+    if len(set(header)) < len(header) or not all(map(str.isdecimal, header)):
         return False
     if any((row.values[1:] % 1 > 0).any() for row in below):
         return True
-    raise _ambiguous_labels("first row and column")
-
-
-def _ambiguous_labels(where: str) -> InputError:
-    return InputError(f"The {where} may hold numeric labels or values. Say which, with labels=True or labels=False.")
-
-
-def _all_numbers(rows: list[Row], hints: Hints) -> Table:
-    firsts, width = [row.cells[0] for row in rows], max(map(len, rows))
-    if len(rows) == width + 1 == len(rows[0]) + 1:
-        return headed(rows[0], rows[1:], False)
-    if set(rows[0].cells) == set(firsts[1:]) and len(rows[0]) == len(rows) - 1 and len(rows[0]) > 1:
-        return headed(rows[0], rows[1:], True)
-    if hints.labels or width == len(rows) + 1:
-        return unheaded(rows, True, hints)
-    table = unheaded(rows, False, hints)
-    if hints.labels is None and len(rows[0]) < width and all(map(str.isdecimal, firsts)) and len(rows) > 2:
-        fractions = any((row.values[1:] % 1 > 0).any() for row in rows)
-        with suppress(NoFitError):
-            unheaded(rows, True, hints)
-            if fractions or counts_up(firsts):
-                raise _ambiguous_labels("first column")
-    return table
+    raise AmbiguityError(
+        "The first row and column may hold labels or values. Say which, with labels=True or labels=False."
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .._base.errors import InputError
+from .errors import AmbiguityError
 
 # Anything that is a number under some convention.
 NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:[.,'’ \xa0\u202f]\d{3})+|\d+)(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
@@ -26,7 +26,7 @@ def decimal_mark(cells: Iterable[str], separator: str | None) -> str:
     for cell in filter(NUMBER.fullmatch, map(str.strip, cells)):
         if cell.isdecimal():
             whole.add(int(cell[:20]))
-        elif _COULD_BE_THOUSANDS.fullmatch(cell):
+        elif could_be_thousands(cell):
             doubtful.add(cell)
         elif mark := shown_mark(cell):
             votes.append(mark)
@@ -37,16 +37,20 @@ def decimal_mark(cells: Iterable[str], separator: str | None) -> str:
     example = min(doubtful)
     if not _may_be_grouped(doubtful, max(whole, default=None), separator):
         return example[-4]
-    raise InputError(
+    raise AmbiguityError(
         f"The value {example} is ambiguous: its {example[-4]!r} may mark decimals or thousands. "
         "Say which is the decimal mark, with decimal='.' or decimal=','."
     )
 
 
+def could_be_thousands(cell: str) -> bool:
+    return bool(_COULD_BE_THOUSANDS.fullmatch(cell.strip()))
+
+
 def shown_mark(cell: str) -> str | None:
     """The decimal mark that this cell alone proves, as 1.5, 1,326.5 and 1,326,000 prove the point."""
     last = max(".,", key=cell.rfind)
-    if last not in cell or _COULD_BE_THOUSANDS.fullmatch(cell) or not NUMBER.fullmatch(cell):
+    if last not in cell or could_be_thousands(cell) or not NUMBER.fullmatch(cell):
         return None
     return _OTHER_MARK[last] if cell.count(last) > 1 else last
 

@@ -1,40 +1,44 @@
-"""PHYLIP's two liberties: a row may run over several lines, and a name of ten columns may hold spaces."""
+"""PHYLIP's two liberties: a row may run over several lines, and a name may hold spaces."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from .bulk import WHITESPACE
-from .cells import Grid, split
+from .cells import Grid, Line, split
 from .numbers import NUMBER
 from .source import File
 
 _NAME_WIDTH = 10
+_WORD = r"(?!(?:NA|NaN|nan)\b)[(]?[^\W\d]\S*"
+_WORDS_BEFORE_NUMBER = re.compile(rf"\s*(?:{_WORD}\s+){{2,}}[-.\d]")
 
 
 def readings(file: File, grid: Grid) -> list[Grid]:
     """The ways to cut the file into rows, likeliest first."""
-    wraps = _wraps(file)
+    count = re.match(r"(\d{1,9})[ \t]*[\r\n]", file.opening)
+    wraps = count is not None and _wraps(file, int(count[1]))
     if grid.separator != WHITESPACE and not wraps:
         return [grid]
 
-    def lines() -> Iterable[str]:
-        return _joined(file.lines()) if wraps else file.lines()
+    def spaced(rewrite: Callable[[str], str]) -> Grid:
+        def lines(head: int) -> Iterator[Line]:
+            return split(map(rewrite, _joined(file.lines()) if wraps else file.lines()), WHITESPACE, head)
 
-    spaced = replace(grid, separator=WHITESPACE, utf8=None)
-    by_spaces = replace(spaced, lines=lambda head: split(lines(), WHITESPACE, head))
-    by_width = replace(spaced, lines=lambda head: split(map(_name_quoted, lines()), WHITESPACE, head))
-    return [by_spaces, by_width, grid] if wraps else [grid, by_width]
+        return Grid(lines, WHITESPACE, grid.mark)
+
+    grids = [spaced(str), grid] if wraps else [grid]
+    if count:
+        grids.append(spaced(_columns_quoted))
+    if any(map(_WORDS_BEFORE_NUMBER.match, file.opening.splitlines()[1:])):
+        grids.append(spaced(_words_quoted))
+    return grids
 
 
-def _wraps(file: File) -> bool:
-    """Whether the file opens with a count, and has that many lines that begin a row among others that do not."""
-    count = re.match(r"(\d{1,9})[ \t]*[\r\n]", file.opening)
-    if not count:
-        return False
+def _wraps(file: File, count: int) -> bool:
+    """Whether the lines after the count are that many that begin a row, among others that do not."""
     begins = [not _continues(text) for text in islice((text for text in file.lines() if not text.isspace()), 1, None)]
-    return sum(begins) == int(count[1]) < len(begins)
+    return sum(begins) == count < len(begins)
 
 
 def _continues(text: str) -> bool:
@@ -55,8 +59,19 @@ def _joined(texts: Iterable[str]) -> Iterator[str]:
     yield " ".join(row)
 
 
-def _name_quoted(text: str) -> str:
-    if text[:1].isspace():
-        return text
-    name = text[:_NAME_WIDTH].strip().replace('"', '""')
-    return f'"{name}" {text[_NAME_WIDTH:]}'
+def _columns_quoted(text: str) -> str:
+    """Strict PHYLIP, in which a name fills ten columns."""
+    return text if text[:1].isspace() else _quoted(text, _NAME_WIDTH)
+
+
+def _words_quoted(text: str) -> str:
+    """A name that runs up to the first number."""
+    words = re.match(rf"\s*(?:{_WORD}(?:\s+|$))+", text)
+    if words and words.end() == len(text) and text[0].isspace():  # a header, whose names cannot be told apart
+        return ""
+    return _quoted(text, words.end()) if words else text
+
+
+def _quoted(text: str, end: int) -> str:
+    name = text[:end].strip().replace('"', '""')
+    return f'"{name}" {text[end:]}'

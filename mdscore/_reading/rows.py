@@ -12,7 +12,7 @@ from .._base.limits import TABLE
 from .._base.parallel import in_turn
 from .bulk import runs_of_numbers
 from .cells import Grid, Line, Tail, all_cells, as_label, is_filled, leading_blanks
-from .numbers import NUMBER, PADDED, decimal_mark, parse
+from .numbers import NUMBER, PADDED, could_be_thousands, decimal_mark, parse
 
 TOP = 30  # the table starts within this many rows
 _CELLS_PER_BATCH = 200_000
@@ -30,6 +30,9 @@ class Row:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def blanks_after(self, label_columns: int) -> int:
+        return self.gap if label_columns else self.indent
 
     def cut(self, length: int) -> "Row":
         texts = {column: text for column, text in self.texts.items() if column < length}
@@ -103,7 +106,8 @@ def _text(line: Line, margin: int) -> str:
 
 def _is_header(corner: str, cells: list[str], side: list[str]) -> bool:
     repeats_side = len(cells) > 1 and len(side) > 1 and cells[1].strip() in side[:2]
-    return repeats_side and not NUMBER.fullmatch(corner)
+    # With a blank diagonal, the first row of values repeats the side too.
+    return repeats_side and not NUMBER.fullmatch(corner) and not any(map(could_be_thousands, cells))
 
 
 def _later_rows(lines: list[Line], margin: int, mark: str) -> list[Row]:

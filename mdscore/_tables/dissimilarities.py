@@ -16,6 +16,7 @@ from .._base.storage import Storage
 from .._base.summary import Summarized, Summary
 from .._spectral.constants import cailliez_constant, lingoes_length, triangle_constant
 from .features import all_pairs, feature_table, fit_metric
+from .pairs import table_from_pairs
 from .similarities import convert_correlations, convert_similarities
 from .square import check_enough, square_table
 from .stored import Stored
@@ -103,6 +104,28 @@ class Dissimilarities(Summarized):
         names = checked_labels(table.index if labels is None and is_frame(table) else labels, len(table))
         measure = fit_metric(table, metric, options)
         return adopted(all_pairs(measure, measure.encode(table)), names)
+
+    @classmethod
+    def from_pairs(cls, pairs: Any, value: Hashable | None = None, *, symmetrize: Symmetrize = None) -> Dissimilarities:
+        """Gather a list of pairs. A pair that is not listed is missing, and one direction is enough.
+
+        Parameters
+        ----------
+        pairs
+            A DataFrame or rows of (first, second, value), or a dict or Series keyed by (first, second).
+            The objects take the order in which they first occur.
+        value
+            The column of values, if several follow the two of labels.
+        symmetrize
+            What to do when a pair's two directions disagree, as in `Dissimilarities`.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities.from_pairs([("A", "B", 3), ("C", "B", 5)]).condensed()
+        array([ 3., nan,  5.])
+        """
+        raw, names = table_from_pairs(pairs, value)
+        return cls(raw, names, symmetrize=symmetrize)
 
     @classmethod
     def from_similarities(

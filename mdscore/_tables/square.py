@@ -15,8 +15,7 @@ from .._base.errors import InputError, quoted
 from .._base.labels import Labels, checked_labels, counts_from_zero, label_key, positions_of
 from .._base.limits import TABLE, Limit
 from .._base.storage import Storage
-
-FEATURES_HINT = "If its rows are objects and its columns are features, use Dissimilarities.from_features."
+from .remedies import FEATURES_HINT, remedy_for_object, remedy_for_shape
 
 
 def square_table(
@@ -31,6 +30,8 @@ def square_table(
             "A sparse matrix does not say whether an absent entry is zero or missing. "
             f"Pass a dense array, with NaN for missing pairs. {FEATURES_HINT}"
         )
+    if remedy := remedy_for_object(table):
+        raise InputError(f"Expected one square table of dissimilarities. {remedy}")
     if hasattr(table, "ids") and hasattr(table, "condensed_form"):  # scikit-bio
         table, own_labels = table.data, table.ids
     if isinstance(getattr(table, "storage", None), Storage):  # Dissimilarities
@@ -99,7 +100,7 @@ def object_count(table: Any) -> int:
             "Make it the index, or read the file with mdscore.read_matrix."
         )
     else:
-        raise InputError(f"A table of dissimilarities is square; this has shape {shape}. {FEATURES_HINT}")
+        raise InputError(f"A table of dissimilarities is square; this has shape {shape}. {remedy_for_shape(table)}")
     check_enough(n)
     return n
 

@@ -9,11 +9,12 @@ import scipy  # its parts load on first use
 from numpy.typing import NDArray
 
 from .._base.arrays import Floats, first_marked, frozen, largest_cell
-from .._base.errors import InputError, check_choice, quoted
+from .._base.errors import InputError, MDSWarning, check_choice, quoted, warn
 from .._base.labels import Labels
 from .._base.parallel import Tile, share_out, upper_tiles
 from .._base.storage import Storage
-from .square import FEATURES_HINT, cell_name
+from .remedies import FEATURES_HINT, IDENTITIES, RANKINGS, are_rankings, look_like_identities
+from .square import cell_name
 
 Symmetrize = Literal["mean", "lower", "upper"] | None
 
@@ -60,6 +61,12 @@ def check_diagonal(diagonal: NDArray[Any], corner: NDArray[Any], labels: Labels,
     """Refuse a non-zero diagonal, and say what the table, judged by its top left corner, looks like instead."""
     diagonal = np.asarray(diagonal, dtype=float)
     wrong = np.flatnonzero(np.abs(diagonal) > noise)
+    if np.isnan(diagonal).all() and look_like_identities(corner):
+        warn(
+            "The table has no diagonal and its values lie close below 100, as percent identities do. Those would be "
+            f"mapped inside out: convert them with {IDENTITIES}. If they are dissimilarities, put 0 on the diagonal.",
+            MDSWarning,
+        )
     if not len(wrong):
         return
     first = wrong[0]
@@ -72,6 +79,10 @@ def check_diagonal(diagonal: NDArray[Any], corner: NDArray[Any], labels: Labels,
             f"{found} The table looks like correlations or similarities: "
             "use Dissimilarities.from_correlations or Dissimilarities.from_similarities."
         )
+    if np.allclose(diagonal, 100) and not (corner > 100).any():
+        raise InputError(f"{found} The table looks like percent identities or similarities: use {IDENTITIES}.")
+    if len(labels) > 3 and are_rankings(corner):
+        raise InputError(f"{found} {RANKINGS}")
     similarities = "If it holds similarities, use Dissimilarities.from_similarities."
     if (np.abs(corner - corner.T) > noise).any():
         raise InputError(f"{found} The table is not symmetric either. {FEATURES_HINT} {similarities}")
@@ -199,7 +210,7 @@ def asymmetric_pair(row: Hashable, column: Hashable, there: float, back: float) 
     return InputError(
         f"The table is not symmetric. The worst pair: {first} to {second} is {there:.8g}, but "
         f"{second} to {first} is {back:.8g}. Correct it, or symmetrize on purpose with "
-        f"Dissimilarities(table, symmetrize='mean'). {FEATURES_HINT}"
+        f"symmetrize='mean', which Dissimilarities takes, and its conversions too. {FEATURES_HINT}"
     )
 
 

@@ -1,0 +1,104 @@
+"""Any table, written in any layout, comes back whole, or is refused with the argument that brings it back."""
+
+import io
+import random
+import re
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+from mdscore import InputError, read_matrix
+
+TOWNS = ["Oslo", "Cork", "NA", "Site 1", "Köln", "A0", "to", "Pisa, old", "x", "St. Ives", "Bern", "Graz"]
+LABELS = {
+    "text": lambda rng, n: rng.sample(TOWNS, n),
+    "counting": lambda rng, n: [str(k + 1) for k in range(n)],
+    "from zero": lambda rng, n: [str(k) for k in range(n)],
+    "years": lambda rng, n: [str(year) for year in sorted(rng.sample(range(1950, 2020), n))],
+    "codes": lambda rng, n: [str(code) for code in rng.sample(range(10_000, 99_999), n)],
+    "padded": lambda rng, n: [f"{code:03}" for code in rng.sample(range(1, 99), n)],
+    "mixed": lambda rng, n: rng.sample(["A0", "B7", *map(str, range(7001, 7011))], n),
+}
+# The size of the values, and how one is written.
+VALUES = {
+    "fractions": (1, "{:.4f}"),
+    "short": (30, "{:.1f}"),
+    "three digits": (3, "{:.3f}"),
+    "whole": (300, "{:.0f}"),
+    "grouped": (1200, "{:,.0f}"),
+}
+SHAPES = {
+    "full": lambda i, j: True,
+    "blank diagonal": lambda i, j: i != j,
+    "lower": lambda i, j: j <= i,
+    "strictly lower": lambda i, j: j < i,
+    "upper": lambda i, j: j >= i,
+    "strictly upper": lambda i, j: j > i,
+}
+SIDES = ["both", "named corner", "no corner", "side", "header", "none", "count and side", "count", "pairs"]
+
+
+def rows_of(cells, names, shape, sides, sep, rng):
+    n = len(cells)
+    if sides == "pairs":
+        order = rng.choice([combinations(range(n), 2), permutations(range(n), 2), product(range(n), repeat=2)])
+        header = rng.choice([[], [["from", "to", "km"]], [["Var1", "Var2", "Freq"]], [["this", "that", "gap"]]])
+        return header + [[names[i], names[j], cells[i][j]] for i, j in order]
+    rows = [[cell if SHAPES[shape](i, j) else "" for j, cell in enumerate(row)] for i, row in enumerate(cells)]
+    if sep == " " or (shape != "blank diagonal" and rng.random() < 0.3):
+        rows = [list(filter(None, row)) for row in rows]
+    if sides not in ("header", "none", "count"):
+        rows = [[name, *row] for name, row in zip(names, rows, strict=True)]
+    tops = {"both": ["", *names], "named corner": ["id", *names], "no corner": names, "header": names}
+    top = [str(n)] if "count" in sides else tops.get(sides)
+    return [top, *rows] if top else rows
+
+
+def random_file(seed):
+    """The text, the arguments that describe it, and the table and labels that it holds."""
+    rng = random.Random(seed)
+    n, shape, sides = rng.randint(4, 10), rng.choice(list(SHAPES)), rng.choice(SIDES)
+    sep, mark = rng.choice([(",", "."), (";", ","), ("\t", "."), ("\t", ","), (" ", "."), (";", "."), (",", ",")])
+    if sep == " " and shape == "blank diagonal":
+        shape = "full"
+    size, form = rng.choice(list(VALUES.values()))
+    distances = squareform(pdist(np.random.default_rng(seed).normal(size=(n, 3)))) * size / 2
+    distances[2, 3] = distances[3, 2] = min(distances[2, 3], 817)  # with none below 1,000, convention decides
+    cells = [[form.format(value) for value in row] for row in distances]
+    values = np.array([[float(cell.replace(",", "")) for cell in row] for row in cells])
+    if mark == ",":
+        cells = [[cell.translate(str.maketrans(".,", ",.")) for cell in row] for row in cells]
+    names = rng.choice(list(LABELS.values()))(rng, n)
+    rows = rows_of(cells, names, shape, sides, sep, rng)
+    if rng.random() < 0.2:
+        rows = [["Distances"], [], *rows, [], ["Source: an atlas"]]
+    text = "".join(sep.join(f'"{cell}"' if sep in cell else cell for cell in row) + "\n" for row in rows)
+    has_labels = sides not in ("none", "count")
+    arguments = {"decimal": mark, "labels": has_labels, "diagonal": "strictly" not in shape}
+    return text, arguments, values, names if has_labels else list(range(n))
+
+
+def read_with_what_it_asks_for(text, arguments):
+    given = {}
+    while True:
+        try:
+            return read_matrix(io.StringIO(text), **given), given
+        except InputError as error:
+            asked = {name: arguments[name] for name in re.findall(r"(\w+)=", str(error)) if name in arguments}
+            if asked.keys() <= given.keys():
+                raise
+            given |= asked
+
+
+@pytest.mark.parametrize("first_seed", range(0, 2000, 500))
+def test_round_trip(first_seed):
+    needed_help = 0
+    for seed in range(first_seed, first_seed + 500):
+        text, arguments, values, labels = random_file(seed)
+        table, given = read_with_what_it_asks_for(text, arguments)
+        assert list(table.index) == list(table.columns) == labels, text
+        assert np.array_equal(table, values), text
+        needed_help += bool(given)
+    assert needed_help < 150  # asking every time would pass the rest
