@@ -1,19 +1,36 @@
 """Dissimilarities between the rows of a table of features."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from scipy.spatial import distance
 from scipy.spatial.distance import cdist
 
-from .._base.arrays import Floats, is_frame, is_series, largest_cell, safe_unit
-from .._base.errors import InputError, quoted
+from .._base.arrays import Floats, first_marked, is_dask, is_frame, is_series, safe_unit
+from .._base.errors import InputError, TooLargeError, quoted
 from .._base.parallel import Tile, share_out, upper_tiles
 from .square import as_array, cell_name, numbers
 
 EARTH_RADIUS_KM = 6371.0088
 # Scaling the features by c scales these metrics by c to this power, so extreme sizes can be divided out.
 _DEGREE = {"euclidean": 1, "minkowski": 1, "cosine": 0, "correlation": 0, "seuclidean": 0, "mahalanobis": 0}
+_OTHER_NAMES = {
+    "cityblock": ("c", "cb", "cblock"),
+    "correlation": ("co",),
+    "cosine": ("cos",),
+    "euclidean": ("e", "eu", "euclid"),
+    "jaccard": ("j", "ja", "jacc"),
+    "jensenshannon": ("js",),
+    "mahalanobis": ("mah", "mahal"),
+    "minkowski": ("m", "mi", "pnorm"),
+    "seuclidean": ("s", "se"),
+    "sqeuclidean": ("sqe", "sqeuclid"),
+}
+_MOST_CELLS_MADE_DENSE = 50_000_000
 
 
 class Metric(Protocol):
@@ -30,6 +47,12 @@ def feature_table(features: Any) -> Any:
     """A DataFrame or a 2-D array; a single column may come flat."""
     if is_series(features):
         return features.to_frame()
+    if is_dask(features):
+        features = features.compute()  # np.asarray would drop a mask
+    elif issparse(features):
+        features = _made_dense(features)
+    elif isinstance(features, list | tuple) and any(map(np.ma.isMaskedArray, features)):
+        features = np.ma.array(features)
     table: Any = features if is_frame(features) else as_array(features)
     table = table[:, None] if table.ndim == 1 else table
     if table.ndim != 2 or not table.shape[1]:
@@ -39,26 +62,48 @@ def feature_table(features: Any) -> Any:
     return table
 
 
+def _made_dense(features: Any) -> NDArray[Any]:
+    if np.prod(features.shape, dtype=float) > _MOST_CELLS_MADE_DENSE:
+        raise TooLargeError(
+            f"A sparse table of shape {features.shape} is too large to make dense. landmark_mds keeps it sparse "
+            "with the metrics euclidean, sqeuclidean, cosine, cityblock, braycurtis, jaccard and dice."
+        )
+    return features.toarray()
+
+
+def metric_name(metric: Any) -> str | None:
+    """The one name of a metric, however SciPy lets it be spelled or passed. None for a function of one's own."""
+    function = metric.func if isinstance(metric, partial) else metric
+    if callable(function) and function is not getattr(distance, getattr(function, "__name__", ""), None):
+        return None
+    return _spelled_out(metric if isinstance(metric, str) else getattr(function, "__name__", ""))
+
+
+def _spelled_out(name: str) -> str:
+    name = name.lower().removeprefix("test_")
+    return next((usual for usual, others in _OTHER_NAMES.items() if name in others), name)
+
+
 def fit_metric(features: Any, metric: Any, options: dict[str, Any]) -> Metric:
-    if metric == "gower":
+    if metric_name(metric) == "gower":
         from .gower import Gower
 
         return Gower(features, **options)
-    if metric == "great_circle":
+    if metric_name(metric) == "great_circle":
         return GreatCircle(**options)
     return SciPyMetric(features, metric, options)
 
 
 def all_pairs(metric: Metric, rows: Floats) -> Floats:
     """The square table of dissimilarities between encoded rows."""
-    values = np.empty((len(rows), len(rows)))
+    values = np.empty((rows.shape[0],) * 2)
 
     def fill(tiles: Sequence[Tile]) -> None:
         for i, j in tiles:
             values[i, j] = tile = metric.between(rows[i], rows[j])
             values[j, i] = tile.T
 
-    share_out(fill, upper_tiles(len(rows)))
+    share_out(fill, upper_tiles(len(values)))
     np.fill_diagonal(values, 0)
     return values
 
@@ -67,15 +112,20 @@ class SciPyMetric:
     """Any metric of `scipy.spatial.distance`, by name or as a function of two rows."""
 
     def __init__(self, features: Any, metric: Any, options: dict[str, Any]) -> None:
-        self.metric, self.options, self.unit = metric, dict(options), 1.0
+        if isinstance(metric, partial) and metric_name(metric) and not metric.args:
+            metric, options = metric.func, metric.keywords | options
+        self.name, self.unit = metric_name(metric), 1.0
+        self.options = {key: value for key, value in options.items() if not (self.name and value is None)}
+        # By name SciPy runs compiled code, but only its functions take every option.
+        self.metric = self.name if self.name and not (self.options and callable(metric)) else metric
         rows = _complete_numbers(features)
-        if metric in _DEGREE and not {"V", "VI"} & set(options):
-            self.unit = safe_unit(max(rows.max(), -rows.min()))
-        scaled = rows if self.unit == 1 else rows / self.unit
-        self.options |= spread_options(scaled, metric, options, _names(features)[1])
+        if self.name in _DEGREE and not {"V", "VI"} & set(self.options):
+            self.unit = safe_unit(max(float(rows.max()), -float(rows.min())))
+        scaled = rows if self.unit == 1 else np.divide(rows, self.unit, dtype=float)
+        self.options |= spread_options(scaled, metric, self.options, _names(features)[1])
         try:
             with np.errstate(all="ignore"):  # rows that the metric cannot take are for `encode` to refuse
-                self.between(scaled[:1], scaled[1:2])
+                self.between(scaled[:1].astype(float), scaled[1:2].astype(float))
         except (TypeError, ValueError) as error:
             raise InputError(
                 f"metric={metric!r} cannot be used: {str(error).splitlines()[0]} "
@@ -83,25 +133,25 @@ class SciPyMetric:
             ) from error
 
     def encode(self, features: Any) -> Floats:
-        rows = _complete_numbers(features)
-        if self.metric in ("braycurtis", "jensenshannon") and rows.min() < 0:
-            _refuse_cell(features, rows, rows < 0, f"{self.metric} needs counts or amounts of 0 or more")
-        if self.metric in ("braycurtis", "jensenshannon", "cosine", "dice", "sokalsneath"):
+        rows = _complete_numbers(features).astype(float, copy=False)
+        if self.name in ("braycurtis", "jensenshannon") and rows.min() < 0:
+            _refuse_cell(features, rows, rows < 0, f"{self.name} needs counts or amounts of 0 or more")
+        if self.name in ("braycurtis", "jensenshannon", "cosine", "dice", "sokalsneath"):
             self._refuse_rows(features, ~rows.any(axis=1), "empty")
-        if self.metric == "correlation":
+        if self.name == "correlation" and self.options.get("centered", True):
             self._refuse_rows(features, np.ptp(rows, axis=1) == 0, "constant")
-        if self.metric in ("dice", "rogerstanimoto", "russellrao", "sokalsneath", "yule"):
+        if self.name in ("dice", "rogerstanimoto", "russellrao", "sokalsneath", "yule"):
             return (rows != 0).astype(float)
         return rows if self.unit == 1 else rows / self.unit
 
     def between(self, a: Floats, b: Floats) -> Floats:
         distances = cdist(a, b, self.metric, **self.options)
-        return distances if self.unit == 1 else distances * self.unit ** _DEGREE[self.metric]
+        return distances if self.unit == 1 else distances * self.unit ** _DEGREE[str(self.name)]
 
     def _refuse_rows(self, features: Any, wrong: Any, fault: str) -> None:
         if wrong.any():
             names = quoted(_names(features)[0][i] for i in np.flatnonzero(wrong).tolist())
-            raise InputError(f"These rows are {fault}, so {self.metric} is undefined for them: {names}. Drop them.")
+            raise InputError(f"These rows are {fault}, so {self.name} is undefined for them: {names}. Drop them.")
 
 
 class GreatCircle:
@@ -123,7 +173,7 @@ class GreatCircle:
                 features = features[latitudes + longitudes]
         if features.shape[1] != 2:
             raise InputError("great_circle needs columns named lat and lon, or just two columns in that order.")
-        degrees = _complete_numbers(features)
+        degrees = _complete_numbers(features).astype(float)
         outside = np.abs(degrees) > [90, 360]
         _refuse_cell(features, degrees, outside, "great_circle needs latitude, then longitude, in degrees")
         latitude, longitude = np.radians(degrees.T)
@@ -141,9 +191,10 @@ def _names(features: Any) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
     return range(features.shape[0]), range(features.shape[1])
 
 
-def _complete_numbers(features: Any) -> Floats:
+def _complete_numbers(features: Any) -> NDArray[Any]:
+    """The numbers in their own type, so that a large table is not copied."""
     try:
-        rows = np.asarray(numbers(features, *_names(features)), dtype=float)
+        rows = np.asarray(numbers(features, *_names(features)))
     except InputError as error:
         raise InputError(f"{error} Labels belong in the index; for mixed columns use metric='gower'.") from None
     if not np.isfinite([rows.min(), rows.max()]).all():
@@ -153,15 +204,17 @@ def _complete_numbers(features: Any) -> Floats:
 
 def _refuse_cell(features: Any, rows: Floats, wrong: Any, rule: str) -> None:
     if wrong.any():
-        i, j = largest_cell(wrong)
+        i, j = first_marked(wrong)
         row_names, column_names = _names(features)
         raise InputError(f"{cell_name(row_names[i], column_names[j])} is {rows[i, j]:g}, but {rule}.")
 
 
 def spread_options(rows: Any, metric: Any, options: dict[str, Any], columns: Sequence[Hashable]) -> dict[str, Floats]:
     """The variances or inverse covariance of a whole NumPy or Dask array; SciPy would take them tile by tile."""
-    if metric not in ("seuclidean", "mahalanobis") or {"V", "VI"} & set(options):
+    metric = metric_name(metric) or _spelled_out(getattr(metric, "__name__", ""))  # SciPy goes by a function's name
+    if metric not in ("seuclidean", "mahalanobis") or any(options.get(key) is not None for key in ("V", "VI")):
         return {}
+    rows = rows.astype(float, copy=False)
     ranges = np.asarray(np.ptp(rows, axis=0))
     for fault, wrong in (("constant", ranges == 0), ("incomplete", ~np.isfinite(ranges))):
         if wrong.any():

@@ -1,8 +1,13 @@
+from functools import partial
+
+import dask.array as da
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import cloud
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
+from scipy.spatial import distance
 from scipy.spatial.distance import pdist
 
 from mdscore import Dissimilarities, MDSWarning, datasets
@@ -56,6 +61,49 @@ def test_scipys_metrics_across_tiles(metric):
     assert_allclose(pairs(rows, metric), pdist(rows, metric), atol=1e-12)
 
 
+def seuclidean(u, v, V):
+    """SciPy gives variances to any function of this name."""
+    return np.sqrt((np.square(u - v) / V).sum())
+
+
+@pytest.mark.parametrize(
+    "metric",
+    ["SEuclidean", "se", "s", "MAHAL", "test_seuclidean", distance.mahalanobis, distance.seuclidean, seuclidean],
+)
+def test_variances_are_the_whole_tables_however_the_metric_is_given(metric):
+    rows = cloud(270, 3)
+    rows[:256, 1] *= 5
+    assert_allclose(pairs(rows, metric), pdist(rows, "mahalanobis" if "mahal" in str(metric).lower() else "seuclidean"))
+
+
+def test_every_name_that_scipy_knows_means_the_same_here():
+    rows = np.abs(cloud(300, 3)) * np.linspace(1, 9, 300)[:, None] ** [0, 1, 2]
+    for name, info in distance._METRIC_ALIAS.items():
+        if info.types[0] == "double" and info.canonical_name != "jaccard":
+            assert_allclose(pairs(rows, name), pdist(rows, name), atol=1e-9, err_msg=name)
+
+
+def test_scipys_functions_keep_their_options():
+    rows = np.abs(cloud(9, 3))
+    assert_allclose(pairs(rows, partial(distance.minkowski, p=1)), pdist(rows, "cityblock"))
+    assert_allclose(pairs(rows, distance.jensenshannon, base=2), pdist(rows, "jensenshannon") / np.sqrt(np.log(2)))
+    assert_allclose(pairs(rows, "seuclidean", V=None), pdist(rows, "seuclidean"))
+
+
+@pytest.mark.parametrize("holder", [np.ma.array, list, partial(da.from_array, chunks=2, asarray=False)])
+def test_a_masked_cell_is_a_gap(holder):
+    rows = np.ma.masked_equal([[0, 0], [1, 999], [2, 4]], 999)
+    assert_allclose(pairs(holder(rows)), [0.5, 1, 0.5])
+    with pytest.raises(ValueError, match=r"row '1', column '1'.*every value"):
+        pairs(holder(rows), "euclidean")
+
+
+def test_a_sparse_table_is_made_dense_only_if_it_is_small():
+    assert_allclose(pairs(csr_array([[0, 3], [4, 0]]), "euclidean"), [5])
+    with pytest.raises(ValueError, match="landmark_mds keeps it sparse"):
+        pairs(csr_array((1000, 10**6)), "euclidean")
+
+
 def test_great_circles():
     places = pd.DataFrame({"Longitude": [0, 90, 180, 0], "Latitude": [0, 0, 0, 90]})
     assert_allclose(pairs(places, "great_circle", radius=2 / np.pi), [1, 2, 1, 1, 1, 1])
@@ -67,6 +115,9 @@ def test_great_circles():
     ("rows", "metric", "cause"),
     [
         ([[1, 2], [0, 0], [3, 1]], "braycurtis", "empty.*'b'"),
+        ([[1, 2], [0, 0], [3, 1]], distance.braycurtis, "empty.*'b'"),
+        ([[1, 2], [0, 0], [3, 1]], "Cos", "empty.*'b'"),
+        ([[1, 2], [-1, 0], [3, 1]], "js", "row 'b'.*-1"),
         ([[1, 2], [-1, 0], [3, 1]], "braycurtis", "row 'b'.*-1"),
         ([[1, 2], [np.nan, 0], [3, 1]], "euclidean", "row 'b'.*gower"),
         ([[1, 2], [1, 0], [3, 1]], "bray", "metric='bray'"),
