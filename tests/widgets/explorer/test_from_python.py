@@ -87,6 +87,12 @@ def test_metadata_waits_for_a_table_and_follows_its_named_objects(eurodist):
     assert list(explorer.metadata["lat"]) == list(places["lat"][::-1])
 
 
+def test_waiting_metadata_that_does_not_match_keeps_no_table_out():
+    explorer = Explorer(metadata=datasets.eurodist_positions())
+    assert "without the metadata. The metadata has no entry for 'A'" in load(explorer, "A\nB,3\nC,4,5")["answer"]
+    assert (len(explorer.data), explorer.metadata) == (3, None)
+
+
 def test_any_kind_of_column_can_colour(eurodist):
     columns = {
         "day": pd.date_range("2020-01-01", periods=21).astype(str),

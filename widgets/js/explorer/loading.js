@@ -96,12 +96,12 @@ export function loading(scope, feedback) {
   // The byte-order mark tells the reader that pasted text is UTF-8.
   const usePasted = () => take("load", "the pasted cells", new Blob(["\ufeff", pasted.value]));
   return kernelForm(scope, "Loading a table", [
-    row(kind.element, metric.element, again),
+    row(kind.element, metric.element),
     row(filePicker("Upload", (file) => take("load", file.name, file))),
     row(field("Or paste", pasted), button("Use pasted table", usePasted)),
     row(filePicker("Metadata", (file) => take("metadata", file.name, file))),
     feedback.report,
     feedback.alert,
-    details,
+    html("div", { class: "mds-options" }, details, again),
   ]);
 }

@@ -296,7 +296,7 @@ class Explorer(DataWidget[Exploration]):
         return f"{' – '.join(request['pair'])} was {_printed(old)}, and is now {_printed(value)}."
 
     def _load(self, request: Load, file: memoryview) -> str:
-        had_metadata = self.metadata is not None
+        had_metadata = self.data is not None and self.metadata is not None
         if request["kind"] == FEATURES:
             features = read_rows(file, request["options"])
             self._replace(self._study_of(features, request["metric"]))
@@ -312,7 +312,8 @@ class Explorer(DataWidget[Exploration]):
         columns = list(map(str, self.metadata.columns))
         if columns and self.color is None:
             self.color = columns[0]
-        return f"Read {request['name']} as metadata. Its columns are in the Colour menu."
+        use = "Its columns are in the Colour menu." if self._data.labels else "Now load its table."
+        return f"Read {request['name']} as metadata. {use}"
 
     def _undo(self) -> str:
         if not self._history:

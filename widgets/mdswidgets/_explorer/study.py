@@ -1,12 +1,13 @@
 """What an `Explorer` holds: a table or a map, and what is known about its objects."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from mdscore import Dissimilarities, Embedding, Map
+from mdscore import Dissimilarities, Embedding, InputError, Map, MDSWarning
 from mdscore._internal import frame_by_label, label_key
 
 from .._kit.outside import Labels
@@ -54,9 +55,13 @@ class Study:
 
     def succeeding(self, earlier: "Study") -> Self:
         """With the metadata of the study that it replaces, if that was waiting for it or is about the same objects."""
-        if not earlier.labels or self.has_objects_of(earlier):
+        if earlier.labels and not self.has_objects_of(earlier):
+            return self
+        try:
             return self.described_by(earlier.metadata)
-        return self
+        except InputError as error:
+            warnings.warn(f"The table goes without the metadata. {error}", MDSWarning, stacklevel=4)
+            return self
 
     def has_objects_of(self, other: "Study") -> bool:
         """Only names can tell: any two tables may number their objects alike."""

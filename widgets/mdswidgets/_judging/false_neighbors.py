@@ -36,14 +36,14 @@ class FalseNeighbors(Series[_State]):
     groups
         A group or a value per object, shown by colour and shape.
     k
-        How many neighbours to compare.
+        How many neighbours to compare: by default 5, or all the others if there are fewer.
     unit
         The unit to print, such as ``"km"``.
     """
 
     chosen = traitlets.Int(0).tag(sync=True)
 
-    def __init__(self, fit: Any, groups: Any = None, *, k: int = 5, unit: str = "") -> None:
+    def __init__(self, fit: Any, groups: Any = None, *, k: int | None = None, unit: str = "") -> None:
         self._groups, self._k, self._unit = PerObject(groups), k, unit
         super().__init__(fit)
 
@@ -56,10 +56,11 @@ class FalseNeighbors(Series[_State]):
 
     def _plan(self, fit: Embedding) -> Plan[_State]:
         n, points = len(fit.labels), plane(fit.coordinates)
-        check_count("k", self._k, 1, n - 1)
+        k = min(5, n - 1) if self._k is None else self._k
+        check_count("k", k, 1, n - 1)
         table, scaled = without_self(fit.dissimilarities.values, slice(0, n)), points / np.abs(points).max()
         distances = np.where(np.isinf(table), np.inf, cdist(scaled, scaled))  # a missing pair cannot be judged
-        true, drawn = nearest_known(table, self._k), nearest_known(distances, self._k)
+        true, drawn = nearest_known(table, k), nearest_known(distances, k)
         worst = max(range(n), key=lambda i: table[i, drawn[i]].sum())
         return Plan(
             f"True and false neighbours among {n} objects",

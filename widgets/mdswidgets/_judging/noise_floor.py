@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,13 +59,18 @@ class NoiseFloor(Series[_State]):
 
     @traitlets.validate("n_objects")
     def _check_count(self, proposal: Any) -> int:
-        return within(proposal, _FEWEST, len(self.data))
+        return within(proposal, min(self._state.trials), len(self.data))
 
     def _plan(self, d: Dissimilarities) -> Plan[_State]:
         if len(d) <= _FEWEST:
             raise InputError(f"NoiseFloor needs at least {_FEWEST + 1} objects; the table has {len(d)}.")
-        sizes = np.unique(np.geomspace(_FEWEST, len(d), _SIZES).round().astype(int)).tolist()
-        trials = {n: self._trial(d, n) for n in sizes}
+        *fewer, everything = np.unique(np.geomspace(_FEWEST, len(d), _SIZES).round().astype(int)).tolist()
+        trials = {}
+        for n in fewer:
+            with suppress(InputError):  # the first few may all be duplicates, or be parted by missing pairs
+                trials[n] = self._trial(d, n)
+        trials[everything] = self._trial(d, everything)
+        sizes = list(trials)
         noise = [np.mean([each.stress for each in trial.shuffles]) for trial in trials.values()]
         lines = [
             curve(sizes, [trial.real.stress for trial in trials.values()], "real", dots=True),

@@ -14,6 +14,8 @@ from .._kit.scenes import Bar, Frame
 from .._kit.series import Plan
 from .._kit.text import fixed
 
+_FEWEST = 4  # any variable fits a plane perfectly at three points
+
 
 class _State(NamedTuple):
     points: Floats
@@ -46,6 +48,8 @@ class TurnedAxes(Movable[_State]):
         return fitted(data, self._check_size)
 
     def _plan(self, fit: Embedding) -> Plan[_State]:
+        if len(fit.labels) < _FEWEST:
+            raise InputError(f"TurnedAxes needs at least {_FEWEST} objects; the map has {len(fit.labels)}.")
         points = plane(fit.coordinates)
         points = (points - points.mean(axis=0)) / np.abs(points).max()
         columns = _measured(pd.DataFrame(frame_by_label(self._variables.of(fit.labels), fit.labels, "variables")))
@@ -80,8 +84,10 @@ class TurnedAxes(Movable[_State]):
 
 
 def _measured(variables: pd.DataFrame) -> pd.DataFrame:
-    """The columns of numbers or dates that vary, as floats."""
-    columns = {name: as_measurements(column) for name, column in variables.items()}
-    return pd.DataFrame(
-        {name: as_floats(column) for name, column in columns.items() if column is not None and column.nunique() > 1}
-    )
+    """The columns of numbers or dates that vary and are known often enough, as floats."""
+    columns = {}
+    for name, column in variables.items():
+        measurements = as_measurements(column)
+        if measurements is not None and measurements.nunique() > 1 and measurements.count() >= _FEWEST:
+            columns[name] = as_floats(measurements)
+    return pd.DataFrame(columns)
