@@ -1,5 +1,7 @@
 """The Explorer as a program uses it, and the requests that a browser makes of it."""
 
+import re
+
 import ipywidgets
 import numpy as np
 import pandas as pd
@@ -111,6 +113,8 @@ def test_any_kind_of_column_can_colour(eurodist):
     [
         ("A\nB\t1,326\nC\t817\t900", "“Decimal mark: point”", {"decimal": "."}, [1326, 817, 900]),
         (",A,B,C\nA,0,1,4\nB,3,0,5\nC,4,5,0", "“Unequal triangles: average”", {"symmetrize": "mean"}, [2, 4, 5]),
+        (",A,B,C\nA,0,0,0\nB,3,0,0\nC,4,5,0", "“Unequal triangles: use the lower”", {"symmetrize": "lower"}, [3, 4, 5]),
+        ("from,to,km,hours\nA,B,30,3\nA,C,40,4\nB,C,50,5", "“Value column”", {"value": "hours"}, [3, 4, 5]),
         (
             ",A,B,C\nA,100,97,96\nB,97,100,95\nC,96,95,100",
             "“The table holds: similarities”",
@@ -129,10 +133,17 @@ def test_an_error_names_the_control_that_settles_it(dogs, text, control, options
     explorer = Explorer(dogs)
     error = load(explorer, text)["error"]
     assert control in error
-    assert "=" not in error
+    assert not re.search("=|mdscore|Dissimilarities", error)
     assert explorer.data is dogs
     assert load(explorer, text, **options)["error"] == ""
     assert_allclose(explorer.data.condensed(), pairs)
+
+
+def test_percent_identities_warn_only_until_they_are_converted():
+    explorer, identities = Explorer(), "A\nB,97\nC,96,95\nD,94,98,93"
+    assert "inside out" in load(explorer, identities)["answer"]
+    assert "inside out" not in load(explorer, identities, "similarities in percent")["answer"]
+    assert_allclose(explorer.data.condensed(), [3, 4, 6, 5, 2, 7])
 
 
 def test_a_refused_trait_from_the_browser_is_put_right(eurodist):

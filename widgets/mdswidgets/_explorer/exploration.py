@@ -15,6 +15,7 @@ from .._kit.drawing import compact, curve, nearest_known, shepard_diagram, spect
 from .._kit.groups import coded_groups
 from .._kit.scenes import Bars
 from .._kit.text import percent, short, significant
+from .loading import in_words_of_controls
 from .messages import DrawnFit, Misfit
 
 MISFIT = "share of stress (%)"
@@ -67,7 +68,7 @@ class Exploration:
         if choice.key not in self._fits:
             with noted_warnings() as notes:
                 fit = self._fit(choice)
-            self._fits[choice.key] = Fitted(fit, self._draw(fit, choice, " ".join(notes)))
+            self._fits[choice.key] = Fitted(fit, self._draw(fit, choice, in_words_of_controls(" ".join(notes))))
         return self._fits[choice.key]
 
     @cached_property

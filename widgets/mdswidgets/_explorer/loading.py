@@ -2,11 +2,12 @@
 
 import io
 import re
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from mdscore import Dissimilarities, InputError, read_matrix, read_metadata
+from mdscore import Dissimilarities, InputError, MDSWarning, read_matrix, read_metadata
 from mdscore._internal import decimal_mark, parse
 
 from .messages import Option, ReadingOption
@@ -45,6 +46,14 @@ _ARGUMENTS: dict[str, tuple[str, dict[str, Any]]] = {
 _METADATA_ARGUMENTS = ("sheet", "sep", "decimal", "encoding")
 _ARGUMENT_IN_TEXT = re.compile(rf"\b({'|'.join(_ARGUMENTS)})=('[^']*'|\w*)")
 _PHRASES = {
+    r"read it with mdscore\.read_metadata, and use": "use",
+    r", which Dissimilarities takes, and its conversions too": "",
+    r"Dissimilarities\(table, (symmetrize='\w+')\)": r"\1",
+    r"n_components=(\d+)": r"“Dimensions: \1”",
+    r"Read it with mdscore\.read_metadata; ": "",
+    r" If each is a subject's, use mdscore\.read_matrices\.": "",
+    r" mdscore\.read_matrices reads [^.]*\.": "",
+    r"Use NaN": "Use NA",
     r"(Dissimilarities\.)?from_features(\([^)]*\))?": "“The table holds: features”",
     r"(Dissimilarities\.)?from_similarities(\([^)]*\))?": "“The table holds: similarities”",
     r"(Dissimilarities\.)?from_correlations(\([^)]*\))?": "“The table holds: correlations”",
@@ -70,7 +79,13 @@ def reading_options() -> list[ReadingOption]:
 
 def read_table(file: memoryview, kind: str, options: dict[str, Any]) -> Dissimilarities:
     reading = {argument: value for argument, value in options.items() if argument != "symmetrize"}
-    return TABLES[kind](read_matrix(io.BytesIO(file), **reading), symmetrize=options.get("symmetrize"))
+    if reading.get("value", "").isdecimal():
+        reading["value"] = int(reading["value"])
+    with warnings.catch_warnings():
+        if kind != "dissimilarities":  # then the advice to convert has been taken
+            warnings.filterwarnings("ignore", ".*from_similarities", MDSWarning)
+        table = read_matrix(io.BytesIO(file), **reading)
+    return TABLES[kind](table, symmetrize=options.get("symmetrize"))
 
 
 def read_rows(file: memoryview, options: dict[str, Any]) -> Any:
