@@ -135,7 +135,7 @@ def _misfit(fit: Embedding) -> Misfit:
 
 
 def _bars(fit: ClassicalEmbedding, shares: list[float], whole: str) -> Bars:
-    if len(fit.labels) <= _LARGEST_SPECTRUM:
+    if len(fit.labels) <= _LARGEST_SPECTRUM or whole == "positive eigenvalues":  # then it has been paid for
         return spectrum_bars(fit, of_positive=True)
     return {
         "title": f"Each axis's share of the {whole}",
