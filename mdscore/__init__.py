@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from . import datasets, spaces
+from ._analysis.cross_validation import cross_validate
 from ._analysis.geometry import additive_constant, double_center
 from ._analysis.scree import stress_by_dimension
 from ._base.errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
@@ -42,6 +43,7 @@ __all__ = [
     "TooLargeError",
     "additive_constant",
     "classical_mds",
+    "cross_validate",
     "datasets",
     "double_center",
     "generalized_mds",

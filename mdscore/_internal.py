@@ -1,7 +1,9 @@
 """What `mdswidgets` needs beyond the public names. The two packages ship together, so this may change freely."""
 
+from ._analysis.cross_validation import held_out_maps
 from ._analysis.geometry import added_constant
-from ._analysis.scree import METHODS, shuffled
+from ._analysis.minima import random_descents
+from ._analysis.shuffles import shuffled, shuffled_maps
 from ._base.arrays import Floats, Indices
 from ._base.errors import check_choice, check_count
 from ._base.labels import checked_labels, label_key, positions_of
@@ -9,10 +11,11 @@ from ._base.parallel import spans
 from ._base.summary import headline
 from ._maps.neighbors import smallest, without_self
 from ._maps.shepard import shepard_pairs
+from ._methods.by_name import METHODS
 from ._methods.classical import axis_shares
 from ._reading.numbers import decimal_mark, parse
 from ._tables.columns import as_floats, as_measurements, group_codes, groups_or_scale
-from ._tables.dissimilarities import as_complete
+from ._tables.dissimilarities import as_complete, as_dissimilarities
 from ._tables.features import GreatCircle
 from ._tables.matching import column_by_label, frame_by_label, match_labels, rows_by_label, square_by_label
 from .spaces._hyperbolic import recentred
@@ -25,6 +28,7 @@ __all__ = [
     "Indices",
     "added_constant",
     "as_complete",
+    "as_dissimilarities",
     "as_floats",
     "as_measurements",
     "axis_shares",
@@ -38,14 +42,17 @@ __all__ = [
     "group_codes",
     "groups_or_scale",
     "headline",
+    "held_out_maps",
     "label_key",
     "match_labels",
     "parse",
     "positions_of",
+    "random_descents",
     "recentred",
     "rows_by_label",
     "shepard_pairs",
     "shuffled",
+    "shuffled_maps",
     "smallest",
     "spans",
     "square_by_label",

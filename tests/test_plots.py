@@ -6,8 +6,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import distances
 from gallery import GROUPS, HOSTILE, POINTS, TABLE
+from helpers import distances
 from numpy.testing import assert_allclose
 
 import mdscore

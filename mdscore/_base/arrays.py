@@ -74,3 +74,8 @@ def pair_objects(n: int, positions: Indices) -> tuple[Indices, Indices]:
     starts = rows * (2 * n - rows - 1) // 2
     first = np.searchsorted(starts, positions, side="right") - 1
     return first, positions - starts[first] + first + 1
+
+
+def evenly(items: NDArray[Any], count: int) -> NDArray[Any]:
+    """Up to `count` of the items, evenly spaced from the first to the last."""
+    return items if len(items) <= count else items[np.linspace(0, len(items) - 1, count).astype(int)]

@@ -62,7 +62,7 @@ def _refuse_repeats(keys: Iterable[str]) -> None:
         raise InputError(f"Duplicate labels: {quoted(repeated)}. Give each object a label of its own.")
 
 
-def label_order(labels: Labels) -> Indices:
+def label_order(labels: Sequence[Hashable]) -> Indices:
     """An order of the objects that does not change when the table's rows are shuffled."""
     keys = [(len(key), key) for key in map(label_key, labels)]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)

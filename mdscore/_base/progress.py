@@ -1,5 +1,6 @@
 """A progress bar that stays out of sight on short runs."""
 
+from collections.abc import Callable
 from time import monotonic
 from typing import Any, Self
 
@@ -15,7 +16,8 @@ class Progress:
         self._bar: Any = None
         self._done = 0
 
-    def update(self, steps: int = 1, stress: float | None = None) -> None:
+    def update(self, steps: int = 1, note: Callable[[], str] | None = None) -> None:
+        """Count some steps. The note is asked for only if the bar is on show."""
         self._done += steps
         if monotonic() < self._due:
             return
@@ -25,9 +27,9 @@ class Progress:
             class Bar(tqdm):
                 monitor_interval = 0  # the monitor is a thread
 
-            self._bar = Bar(**self._options)
-        if stress is not None:
-            self._bar.set_postfix_str(f"stress {stress:.6f}", refresh=False)
+            self._bar = Bar(initial=self._done, **self._options)
+        if note is not None:
+            self._bar.set_postfix_str(note(), refresh=False)
         self._bar.update(self._done - self._bar.n)
 
     def __enter__(self) -> Self:

@@ -11,8 +11,8 @@ from .blas import one_blas_thread
 from .parallel import Tile, share_out
 
 # From a tile's rows, columns and cells: what to add for the objects of its rows, and for those of its columns.
-Term = Callable[[slice, slice, NDArray[Any]], tuple[Floats, Floats]]
-Piece = tuple[slice, slice, NDArray[Any]]
+Term = Callable[[slice, slice, Any], tuple[Floats, Any]]
+Piece = tuple[slice, slice, Any]
 
 # A tile stays in cache, and its long rows read well from memory and from disk.
 _HEIGHT, _WIDTH = 120, 1000
@@ -43,15 +43,15 @@ def totals(table: Any, term: Term, width: int, whole: bool = False) -> Floats:
     return piece_totals(pieces, term, (len(table), width))
 
 
-def piece_totals(pieces: Sequence[Piece], term: Term, shape: tuple[int, int]) -> Floats:
-    """As `totals`, over these tiles. The caller keeps BLAS to one thread."""
+def piece_totals(pieces: Sequence[Piece], term: Term, shape: tuple[int, ...]) -> Floats:
+    """As `totals`, over these tiles, perhaps for a batch. The caller keeps BLAS to one thread."""
 
     def add_up(hand: Sequence[Piece]) -> Floats:
         sums = np.zeros(shape)
         for rows, columns, tile in hand:
             for_rows, for_columns = term(rows, columns, tile)
-            sums[rows] += for_rows
-            sums[columns] += for_columns
+            sums[..., rows, :] += for_rows
+            sums[..., columns, :] += for_columns
         return sums
 
     first, *others = share_out(add_up, pieces, fewest=10)

@@ -1,11 +1,12 @@
 """How a map's distances compare with what they should be, pair by pair."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
-from .._base.arrays import Floats
+from .._base.arrays import Floats, Indices
 from .._base.storage import Storage
 
 
@@ -61,3 +62,18 @@ def ratio_misses(d: Storage, coordinates: Floats) -> Misses:
     crossed, squared = d.pair_totals(terms, 2).T
     correction = crossed.sum() / squares.sum()
     return Misses(np.maximum(squared - 2 * correction * crossed + correction**2 * squares, 0), float(spread))
+
+
+def weighted_ratio_misses(
+    rows_of: Callable[[Indices], tuple[Floats, Floats]], bands: Sequence[Indices], coordinates: Floats
+) -> Misses:
+    """As `ratio_misses`, for targets and weights that are read a band of rows at a time."""
+    points = coordinates / np.abs(coordinates).max()
+
+    def each_band() -> Iterator[tuple[Floats, Floats, Floats]]:
+        return ((cdist(points[band], points), *rows_of(band)) for band in bands)
+
+    sums = [[np.vdot(w * drawn, drawn), np.vdot(w * drawn, d), np.vdot(w * d, d)] for drawn, d, w in each_band()]
+    spread, crossed, squares = np.sum(sums, axis=0)
+    by_object = [np.vecdot(w, np.square(drawn - d * (crossed / squares))) for drawn, d, w in each_band()]
+    return Misses(np.concatenate(by_object), float(spread) / 2)

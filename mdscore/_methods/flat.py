@@ -2,29 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist, squareform
+from scipy.spatial.distance import squareform
 
-from .._base.arrays import Floats, frozen, random_generator
-from .._base.errors import DegenerateWarning, check_choice, check_dimensions, warn
+from .._base.arrays import Floats, frozen
+from .._base.errors import check_choice, check_dimensions
 from .._base.limits import METRIC, TRANSFORMED, Limit
-from .._base.parallel import upper_tiles
-from .._spectral.orientation import principal_axes
-from .._stress.descent import OUT_OF_STEPS
-from .._stress.loss import Loss
+from .._base.settings import Settings
+from .._maps.misfit import PairFit
+from .._stress.model import Model
 from .._stress.problem import Problem, pose
-from .._stress.search import search
-from .._stress.settings import Settings
-from .._stress.starts import classical_start, given_start, random_start
-from .._stress.transforms import Interval, Monotone, RankImages, Transform, TransformMaker
-from .._tables.dissimilarities import Dissimilarities, as_dissimilarities
+from .._stress.transforms import Interval, Monotone, RankImages, TransformMaker
+from .._tables.dissimilarities import as_dissimilarities
 from ..spaces._euclidean import Euclidean
-from .collapse import warn_if_collapsed
-from .iterative import IterativeEmbedding, carried_along, record_of
-
-Result = TypeVar("Result", bound=IterativeEmbedding)
+from .iterative import IterativeEmbedding, flat_map
 
 
 def metric_mds(
@@ -90,10 +83,9 @@ def metric_mds(
     check_choice("transform", transform, ["ratio", "interval"])
     settings = Settings(init, n_init, max_iter, tol, rng, progress, algorithm, keep_iterates)
     table = as_dissimilarities(d, metric_limit(transform, weights))
-    model = f"{transform} transform" + ("" if power == 1 else f" of d^{power}") + describe_pairs(table, weights)
-    make_transform = Transform if transform == "ratio" else Interval
-    problem = pose(table, weights, power)
-    return _fit(IterativeEmbedding, "Metric scaling", model, table, problem, n_components, make_transform, settings)
+    model = _flat_model(pose(table, weights, power), n_components, Interval if transform == "interval" else None)
+    words = f"{transform} transform" + ("" if power == 1 else f" of d^{power}")
+    return flat_map(IterativeEmbedding, table, model, settings, title="Metric scaling", words=words)
 
 
 def nonmetric_mds(
@@ -133,10 +125,10 @@ def nonmetric_mds(
     """
     check_choice("ties", ties, ["primary", "secondary"])
     settings = Settings(init, n_init, max_iter, tol, rng, progress, algorithm, keep_iterates)
-    table = as_dissimilarities(d, TRANSFORMED)
-    model = f"monotone transform, {ties} ties{describe_pairs(table, weights)}"
-    problem, make_transform = pose(table, weights), partial(Monotone, ties=ties)
-    return _fit(IterativeEmbedding, "Non-metric scaling", model, table, problem, n_components, make_transform, settings)
+    table = as_dissimilarities(d, TRANSFORMED, signed=True)
+    model = _flat_model(pose(table, weights), n_components, partial(Monotone, ties=ties))
+    words = f"monotone transform, {ties} ties"
+    return flat_map(IterativeEmbedding, table, model, settings, title="Non-metric scaling", words=words)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -159,6 +151,9 @@ class SmallestSpaceEmbedding(IterativeEmbedding):
         """Guttman's coefficient √(1 − μ²), where μ is the cosine between distances and rank images."""
         one_less_cosine = self._pair_fit(RankImages).misses().stress() ** 2 / 2
         return float(np.sqrt(one_less_cosine * (2 - one_less_cosine)))
+
+    def _pair_fit(self, make_transform: TransformMaker | None = None) -> PairFit:
+        return super()._pair_fit(make_transform or Monotone)  # its stress is Kruskal's
 
     def _fit_facts(self) -> dict[str, str]:
         return {"alienation": f"{self.alienation:.4f}", **super()._fit_facts()}
@@ -189,78 +184,17 @@ def smallest_space_analysis(
     Guttman (1968).
     """
     settings = Settings(init, n_init, max_iter, tol, rng, progress)
-    table = as_dissimilarities(d, TRANSFORMED)
-    title, model = "Smallest space analysis", f"rank images{describe_pairs(table, None)}"
-    return _fit(SmallestSpaceEmbedding, title, model, table, pose(table, None), n_components, RankImages, settings)
+    table = as_dissimilarities(d, TRANSFORMED, signed=True)
+    model = _flat_model(pose(table), n_components, RankImages)
+    return flat_map(
+        SmallestSpaceEmbedding, table, model, settings, title="Smallest space analysis", words="rank images"
+    )
+
+
+def _flat_model(problem: Problem, n_components: int, make_transform: TransformMaker | None) -> Model:
+    check_dimensions(n_components, len(problem))
+    return Model(problem, Euclidean(n_components), make_transform)
 
 
 def metric_limit(transform: str, weights: Any) -> Limit:
     return METRIC if transform == "ratio" and weights is None else TRANSFORMED
-
-
-def describe_pairs(table: Dissimilarities, weights: Any) -> str:
-    words = "" if weights is None else ", Sammon's weights" if isinstance(weights, str) else ", pair weights"
-    return words + (
-        f", missing pairs left out ({np.isnan(table.values).sum() // 2:,})" if table.storage.incomplete else ""
-    )
-
-
-def _fit(
-    result: type[Result],
-    title: str,
-    model: str,
-    table: Dissimilarities,
-    problem: Problem,
-    m: int,
-    make_transform: TransformMaker,
-    settings: Settings,
-) -> Result:
-    check_dimensions(m, len(table))
-    rng = random_generator(settings.rng)
-    fresh_start = partial(random_start, problem, m, rng)
-    if not isinstance(settings.init, str):
-        first_start = given_start(settings.init, problem, m)
-        first_start /= np.abs(first_start).max() / problem.typical
-    else:
-        first_start = classical_start(problem, m, rng) if settings.init == "classical" else fresh_start()
-    loss = Loss(problem, Euclidean(m), None if make_transform is Transform else make_transform)
-    outcome = search(loss, first_start - first_start.mean(axis=0), fresh_start, settings, rng, title)
-    run = outcome.best
-    if np.ptp(problem.row_squares) <= 1e-12 * problem.total and np.nanmin(table.condensed()) == table.storage.largest:
-        if m < len(table) - 1:
-            warn("All dissimilarities are equal, so the map and its axes are arbitrary.", DegenerateWarning)
-    elif isinstance(loss.transform, Monotone):
-        warn_if_collapsed(problem, run.points, run.stress)
-    coordinates = principal_axes(run.points, table.labels) * problem.unit
-    if run.stopped != OUT_OF_STEPS:
-        _clear_surplus_axes(coordinates)
-    return result(
-        coordinates=coordinates,
-        labels=table.labels,
-        dissimilarities=table,
-        method=title,
-        model=model,
-        iterates=carried_along(np.array(run.iterates) if run.iterates else None, run.points, coordinates),
-        _problem=problem,
-        _ordinal=isinstance(loss.transform, Monotone),
-        _make_transform=Monotone if make_transform is RankImages else make_transform,
-        **record_of(outcome),
-    )
-
-
-def _clear_surplus_axes(coordinates: Floats) -> None:
-    """Stress falls only as the fourth power of an axis that is not needed, so a descent leaves a trace of it."""
-    reach = np.abs(coordinates).max(axis=0)
-    filled = int((reach > 1e-3 * reach[0]).sum())
-    if filled == len(reach):
-        return
-    # A thin map may be real, as with two very distant groups; then the closest pairs depend on the axis.
-    points = coordinates / reach[0]
-    flat = points[:, :filled]
-    tiles = upper_tiles(len(points))
-    if all(np.allclose(cdist(flat[i], flat[j]), cdist(points[i], points[j]), 1e-4, 1e-12) for i, j in tiles):
-        coordinates[:, filled:] = 0
-        warn(
-            f"The table needs no more axes, so the map is zero beyond axis {filled}. Ask for n_components={filled}.",
-            DegenerateWarning,
-        )

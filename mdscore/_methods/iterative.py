@@ -3,23 +3,29 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
 from .._base.arrays import Floats, frozen
-from .._base.errors import InputError, quoted
+from .._base.errors import ConvergenceWarning, DegenerateWarning, InputError, quoted, warn
+from .._base.runs import OUT_OF_STEPS, PERFECT, STUCK, Outcome, Run, agrees
+from .._base.settings import Settings
 from .._base.summary import Summary, counted
 from .._maps.embedding import Embedding
-from .._maps.misfit import Misses, PairFit
+from .._maps.misfit import Misses, PairFit, weighted_ratio_misses
 from .._maps.procrustes import align
-from .._stress.descent import OUT_OF_STEPS
-from .._stress.placement import place
+from .._spectral.orientation import principal_axes
+from .._stress.model import Model
 from .._stress.problem import Problem
-from .._stress.search import Outcome, agrees
+from .._stress.rigidity import undetermined
+from .._stress.solve import solve
 from .._stress.transforms import Transform, TransformMaker
+from .._tables.dissimilarities import Dissimilarities
 from ..spaces._euclidean import Euclidean
+from ..spaces._placement import place
+from .collapse import clear_surplus_axes, degeneracy
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -49,13 +55,15 @@ class IterativeEmbedding(Embedding):
     stopped: str
     start_stresses: Floats
     _problem: Problem
-    _make_transform: TransformMaker
+    _make_transform: TransformMaker | None
+    _search_note: str = ""
+    _doubt: str = ""  # why other maps may fit just as well
     _agreement: ClassVar[float] = 1e-4
 
     @property
     def converged(self) -> bool:
         """Whether the descent met its tolerance."""
-        return self.stopped != OUT_OF_STEPS
+        return self.stopped not in (OUT_OF_STEPS, STUCK)
 
     @property
     def n_iter(self) -> int:
@@ -119,34 +127,36 @@ class IterativeEmbedding(Embedding):
 
     def _as_targets(self, rows: Floats) -> Floats:
         """New dissimilarities through the fitted transform, in the problem's units."""
-        problem = self._problem
-        powered = (rows / problem.unit ** (1 / problem.power)) ** problem.power
-        if self._make_transform is Transform:
-            return powered
+        problem, targets = self._problem, self._problem.as_targets(rows)
+        if self._make_transform is None:
+            return targets
         fit = replace(self, coordinates=self._as_fitted, _move=None)._pair_fit()
         used = ~np.isnan(fit.disparities)
-        levels, level_of = np.unique(squareform(problem.targets, checks=False)[used], return_inverse=True)
+        levels, level_of = np.unique(problem.as_targets(self.dissimilarities.condensed()[used]), return_inverse=True)
         # The map was drawn towards disparities that are larger by this factor than the regression's.
         stretch = fit.unit / problem.unit / (1 - self.stress**2)
         heights = stretch * np.bincount(level_of, fit.disparities[used]) / np.bincount(level_of)
         if levels[0] > 0:
             levels, heights = np.append(0, levels), np.append(0, heights)
-        return np.interp(powered, levels, heights) * np.fmax(1, powered / levels[-1])
+        return np.interp(targets, levels, heights) * np.fmax(1, targets / levels[-1])
 
     def _measure_misses(self) -> Misses:
-        plain = self._make_transform is Transform and self._problem.weights is None and self._problem.power == 1
-        return super()._measure_misses() if plain else self._pair_fit().misses()
+        problem = self._problem
+        if self._make_transform:
+            return self._pair_fit().misses()
+        if problem.uniform and problem.power == 1:
+            return super()._measure_misses()
+        return weighted_ratio_misses(problem.rows, problem.bands(), self.coordinates)
 
     def _pair_fit(self, make_transform: TransformMaker | None = None) -> PairFit:
-        (distances, unit), weights = self._scaled_distances(), self._problem.weights
-        targets = squareform(self._problem.targets, checks=False)
-        used: Any = slice(None)
-        if weights is not None:
-            weights = squareform(weights, checks=False)
-            used = weights > 0
-        transform = (make_transform or self._make_transform)(targets[used], None if weights is None else weights[used])
+        (distances, unit), problem = self._scaled_distances(), self._problem
+        targets = problem.as_targets(self.dissimilarities.condensed())
+        weights = None if problem.weights is None else squareform(problem.weights, checks=False)
+        used: Any = slice(None) if problem.uniform else ~np.isnan(targets) if weights is None else weights > 0
+        make_transform = make_transform or self._make_transform or Transform
+        transform = make_transform(targets[used], None if weights is None else weights[used])
         fitted, disparities = np.empty(len(transform.targets)), np.full(len(distances), np.nan)
-        fitted[transform.order] = transform.disparities(distances[used][transform.order])
+        fitted[transform.order] = transform.disparities(distances[used][None, transform.order])[0]
         disparities[used] = fitted
         return PairFit(distances, disparities, weights, unit)
 
@@ -158,16 +168,21 @@ class IterativeEmbedding(Embedding):
 
     def _search_facts(self) -> dict[str, str]:
         starts = f"{self.n_agreeing} of {self.n_starts} reached this fit"
-        if self.n_agreeing == 1 and self.stress > 1e-5:
+        if self._search_note:
+            starts += f", {self._search_note}"
+        elif self.n_agreeing == 1 and self.stress > 1e-5:
             starts += "; a larger n_init may find a better one"
         steps = "" if self.converged else f" after {counted(self.n_iter, 'step')}"
         return {
             "stopped": f"{'converged' if self.converged else 'not converged'}: {self.stopped}{steps}",
             "starts": starts,
-        }
+        } | ({"caution": self._doubt} if self._doubt else {})
 
 
-def carried_along(iterates: Floats | None, before: Floats, after: Floats) -> Floats | None:
+Result = TypeVar("Result", bound=IterativeEmbedding)
+
+
+def _carried_along(iterates: Floats | None, before: Floats, after: Floats) -> Floats | None:
     """The iterates, moved in the way that took the final map from `before` to `after`."""
     if iterates is None:
         return None
@@ -175,7 +190,61 @@ def carried_along(iterates: Floats | None, before: Floats, after: Floats) -> Flo
     return frozen(move.scale * iterates @ move.rotation[: before.shape[1]] + move.translation)
 
 
-def record_of(outcome: Outcome) -> dict[str, Any]:
-    """The fields of a result that tell of its search."""
-    history = frozen(np.array(outcome.best.history))
-    return {"history": history, "stopped": outcome.best.stopped, "start_stresses": frozen(outcome.stresses)}
+def search_record(
+    table: Dissimilarities, model: Model, outcome: Outcome, title: str, words: str, doubt: str
+) -> dict[str, Any]:
+    """The fields that every result of a search has. A doubt about the map is also given as a warning."""
+    problem, run = model.problem, outcome.best
+    if problem.weights is not None:
+        words += ", Sammon's weights" if problem.sammon else ", pair weights"
+    if problem.incomplete:
+        words += f", missing pairs left out ({np.count_nonzero(np.isnan(table.values)) // 2:,})"
+    if doubt:
+        warn(doubt, DegenerateWarning)
+    return {
+        "labels": table.labels,
+        "dissimilarities": table,
+        "method": title,
+        "model": words,
+        "history": frozen(run.history),
+        "stopped": "the stress reached zero" if doubt and run.stopped == PERFECT else run.stopped,
+        "start_stresses": frozen(outcome.stresses),
+        "_problem": problem,
+        "_make_transform": model.make_transform,
+        "_search_note": outcome.note,
+        "_doubt": doubt.split(". ")[0],
+    }
+
+
+def flat_map(
+    result: type[Result], table: Dissimilarities, model: Model, settings: Settings, *, title: str, words: str
+) -> Result:
+    """Search, check the best map for degeneracy, and turn it onto its principal axes."""
+    outcome = solve(model, settings, title)
+    run = outcome.best
+    warn_if_unfinished(run, title, settings)
+    doubt = undetermined(model.problem, model.space.dimension) or degeneracy(model, run)
+    coordinates = principal_axes(run.points, table.labels) * model.problem.unit
+    if run.stopped != OUT_OF_STEPS:
+        clear_surplus_axes(coordinates)
+    return result(
+        coordinates=coordinates,
+        iterates=_carried_along(run.iterates, run.points, coordinates),
+        _ordinal=bool(model.transform and model.transform.ordinal),
+        **search_record(table, model, outcome, title, words, doubt),
+    )
+
+
+def warn_if_unfinished(run: Run, title: str, settings: Settings) -> None:
+    if run.stopped == OUT_OF_STEPS:
+        warn(
+            f"{title} did not converge in max_iter={settings.max_iter} steps; the map and its stress, "
+            f"{run.stress:.4f}, are those of the last step. Raise max_iter.",
+            ConvergenceWarning,
+        )
+    elif run.stopped == STUCK:
+        warn(
+            f"{title} did not converge: at stress {run.stress:.4f} {STUCK}, although the gradient is not zero. "
+            "In a space of your own, check its gradients, or set its finest_tol if its distances have kinks.",
+            ConvergenceWarning,
+        )

@@ -1,6 +1,6 @@
 """The leading eigenpairs of G, by each solver."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext, suppress
 
 import numpy as np
@@ -9,7 +9,6 @@ from scipy.linalg import eigh
 from .._base.arrays import Floats, scaled_squares
 from .._base.blas import one_blas_thread
 from .._base.errors import check_choice
-from .._base.labels import Labels
 from .._base.limits import DENSE
 from .._base.progress import Progress
 from .._base.storage import Storage
@@ -94,7 +93,7 @@ def _start(d: Storage, block: int) -> Floats:
     return start
 
 
-def principal_coordinates(pairs: Eigenpairs, count: int, labels: Labels | None) -> Floats:
+def principal_coordinates(pairs: Eigenpairs, count: int, labels: Sequence[Hashable] | None) -> Floats:
     """√μ·y for the first `count` pairs, with a zero column where μ is not positive."""
     values, vectors = pairs
     filled = int((values > ZERO * values[0]).sum())

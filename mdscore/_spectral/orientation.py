@@ -1,11 +1,12 @@
 """A fixed choice among the maps that fit equally well."""
 
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from .._base.arrays import Floats, safe_unit
-from .._base.labels import Labels, label_order
+from .._base.labels import label_order
 
 ZERO = 1e-11  # an eigenvalue this small, beside the largest, is round-off
 TIED = 1e-9  # eigenvalues this close, beside the largest, count as equal
@@ -18,7 +19,7 @@ def through_ties(values: Floats, count: int) -> int:
     return min(int((values >= last - slack).sum()), count + MOST_TIES) if last > slack else count
 
 
-def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None) -> Floats:
+def canonical_axes(values: Floats, vectors: Floats, labels: Sequence[Hashable] | None = None) -> Floats:
     """Eigenvector columns for descending `values`, with signs and repeated eigenvalues settled.
 
     Within each eigenspace the first axis points at the object that lies farthest out, the next at
@@ -33,14 +34,14 @@ def canonical_axes(values: Floats, vectors: Floats, labels: Labels | None = None
             reach = np.einsum("ij,ij->i", space, space)
             farthest = np.flatnonzero(reach >= reach.max() * (1 - 1e-6))
             if len(farthest) > 1 and labels is not None:
-                farthest = farthest[label_order(tuple(labels[i] for i in farthest))]
+                farthest = farthest[label_order(tuple(labels[i] for i in farthest.tolist()))]
             direction = space[farthest[0]] / np.sqrt(reach[farthest[0]])
             axes.append(space @ direction)
             space = space - axes[-1][:, None] * direction
     return np.array(axes).T.copy()
 
 
-def principal_axes(coordinates: Floats, labels: Labels | None = None) -> Floats:
+def principal_axes(coordinates: Floats, labels: Sequence[Hashable] | None = None) -> Floats:
     """The configuration centred and turned so that its axes carry decreasing spread."""
     unit = safe_unit(np.abs(coordinates).max())
     centred = coordinates / unit

@@ -1,165 +1,91 @@
-"""One descent from one start, by L-BFGS or by majorization."""
+"""Descents on a model: the optimiser's paths, read as runs with a stress at each step."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from math import sqrt
+from dataclasses import replace
 
 import numpy as np
-import scipy  # its parts load on first use
-from scipy.linalg import cho_factor, cho_solve
 
-from .._base.arrays import Floats
-from .loss import Loss, LossFunction
-from .rough import rough_version
-from .settings import Settings
+from .._base.arrays import Floats, Indices
+from .._base.progress import Progress
+from .._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, STUCK, Run
+from .._base.settings import Settings
+from .._base.summary import counted
+from .model import Model
+from .objectives import best_size
+from .optimiser import MEMORY, End, Path, Stopping, minimise
+from .terrain import Terrain, laplacian_solver
 
-EXACT = 2e-8  # stress below this is round-off
-_ROUGH_STRESS, _ROUGH_TOL = 1e-2, 1e-7  # below these, a rough loss no longer tells downhill from uphill
-
-SETTLED = "the stress stopped falling"
-PERFECT = "the fit is exact"
-OUT_OF_STEPS = "it reached max_iter"
-
-
-@dataclass
-class Run:
-    """A descent so far: where it stands, and the stress after each step."""
-
-    points: Floats
-    history: list[float] = field(default_factory=list)
-    iterates: list[Floats] = field(default_factory=list)
-    stopped: str = ""
-
-    @property
-    def stress(self) -> float:
-        return self.history[-1]
-
-    def should_stop(self, tol: float, patience: int, max_iter: int) -> bool:
-        """Whether the last `patience` steps gained too little, or the steps ran out. Notes the reason."""
-        history = self.history
-        if self.stress < EXACT:
-            self.stopped = PERFECT
-        elif len(history) > patience and abs(history[-1 - patience] ** 2 - self.stress**2) <= tol * self.stress**2:
-            self.stopped = SETTLED
-        elif len(history) > max_iter:
-            self.stopped = OUT_OF_STEPS
-        return bool(self.stopped)
+_ROUGH_STRESS, _ROUGH_TOL = 1e-2, 1e-7  # below these, a rough objective no longer tells downhill from uphill
+_STEEP = 1e-3  # a descent is stuck if it stops although a plain step promises this share of its squared stress
+_REASONS = {End.FLOOR: PERFECT, End.LEVEL: SETTLED, End.OUT_OF_STEPS: OUT_OF_STEPS}
 
 
-@dataclass
 class Descender:
-    """Carries runs downhill on one loss."""
+    """Carries batches of configurations downhill on one model."""
 
-    loss: Loss
-    settings: Settings
-    on_step: Callable[[float], None]
+    def __init__(self, model: Model, settings: Settings, progress: Progress) -> None:
+        self.model, self.settings, self.progress = model, settings, progress
+        majorizing = settings.algorithm == "majorization"
+        self._memory, solver = 0 if majorizing else MEMORY, laplacian_solver(model.problem, exact=majorizing)
+        rough = None if majorizing else model.rough_objective
+        self._real, self._rough = Terrain(model, model.objective, solver), rough and Terrain(model, rough, solver)
 
-    def __post_init__(self) -> None:
-        problem = self.loss.problem
-        self._stiffness = problem.row_weights if problem.twins is None else problem.row_weights[problem.twins]
-        self._rough = rough_version(self.loss) if self.settings.algorithm == "lbfgs" else None
-        self._solve_laplacian: Callable[[Floats], Floats] = lambda gradient: gradient / len(problem)
-        if self.settings.algorithm == "majorization" and problem.weights is not None:
-            factor = cho_factor(
-                np.diag(problem.row_weights) - problem.weights + problem.row_weights.mean() / len(problem)
-            )
-            self._solve_laplacian = lambda gradient: cho_solve(factor, gradient)
+    def among(self, objects: Indices) -> "Descender":
+        """A descender for a sample of the objects."""
+        return Descender(self.model.among(objects), replace(self.settings, keep_iterates=False), self.progress)
 
-    def begin(self, start: Floats) -> Run:
-        """A run standing at `start`, with any duplicates brought together."""
-        twins = self.loss.problem.twins
-        return Run(start if twins is None else start[twins])
+    def begin(self, starts: Floats, tol: float, pace: float = 0.0, rival: float = np.inf) -> list[Run]:
+        """Descend from each start by the cheapest means, until two steps lower the squared stress by less than `tol`.
 
-    def advance(self, run: Run, tol: float) -> Run:
-        """Go on until a step lowers the squared stress by less than the share `tol`."""
-        run.stopped = OUT_OF_STEPS if len(run.history) > self.settings.max_iter else ""
-        if self._rough and not run.history:
-            self._lbfgs(self._rough, run, max(tol, _ROUGH_TOL), _ROUGH_STRESS)
-            self._confirm(run, tol)
-        if not run.stopped and self.settings.algorithm == "majorization":
-            self._majorize(run, tol)
-        elif not run.stopped:
-            self._lbfgs(self.loss, run, tol, EXACT)
-        return run
-
-    def _confirm(self, run: Run, tol: float) -> None:
-        """Measure the end of a rough descent again with the real loss, and reopen it unless that is level too.
-
-        What a rough loss gets wrong is mostly undone by one or two steps like majorization's.
+        With a `pace`, a run also stops once it gains less than that share of its lag behind the best, or a rival.
         """
-        del run.history[-1], run.iterates[-1:]
-        points = run.points
-        for _ in range(3):
-            loss, gradient = self._evaluate(self.loss, points)
-            self._record(run, points, loss, gradient)
-            step = gradient / (2 * self._stiffness[:, None])
-            if run.stress < _ROUGH_STRESS or len(run.history) > self.settings.max_iter:
-                break
-            if np.vdot(step, gradient) <= tol * loss:
-                run.stopped = SETTLED
-                return
-            points = points - step
-        run.stopped = ""
-        run.should_stop(0, len(run.history), self.settings.max_iter)
+        steps = np.full(len(starts), self.settings.max_iter)
+        stopping = Stopping(tol, EXACT**2, steps, pace, rival**2)
+        if self._rough:
+            stopping = replace(stopping, tol=max(tol, _ROUGH_TOL), floor=_ROUGH_STRESS**2)
+        runs = self._descend(self._rough or self._real, self.model.constraint.admit(starts), stopping)
+        too_fine = [k for k, run in enumerate(runs) if self._rough and run.stopped == PERFECT]
+        for k, run in zip(too_fine, self.resume([runs[k] for k in too_fine], tol, pace), strict=True):
+            runs[k] = run
+        return runs
 
-    def _evaluate(self, function: LossFunction, points: Floats) -> tuple[float, Floats]:
-        loss, gradient = function(points)
-        twins = self.loss.problem.twins
-        if twins is not None:  # duplicates move as one
-            shared = np.zeros(gradient.shape)
-            np.add.at(shared, twins, gradient)
-            gradient = shared[twins] / np.bincount(twins)[twins, None]
-        return loss, gradient
+    def resume(self, runs: list[Run], tol: float, pace: float = 0.0, on_trust: bool = False) -> list[Run]:
+        """Go on with the real objective."""
+        if not runs:
+            return []
+        steps = np.array([self.settings.max_iter - run.steps for run in runs])
+        stopping = Stopping(tol, EXACT**2, steps, pace, on_trust=on_trust)
+        later = self._descend(self._real, np.array([run.points for run in runs]), stopping)
+        return [run.followed_by(rest) for run, rest in zip(runs, later, strict=True)]
 
-    def _record(self, run: Run, points: Floats, loss: float, gradient: Floats) -> None:
-        total, size = self.loss.problem.total, 1.0
-        if self.loss.space.scales_freely:
-            # Euler's identity gives Σw(δ − d̂)δ, and from it the best size and the stress at that size.
-            excess = float(np.vdot(points, gradient)) / 2
-            squares = total - loss + 2 * excess
-            loss, size = loss - excess * excess / squares, 1 - excess / squares
-        run.points = points * size
-        run.history.append(sqrt(max(loss, 0) / total))
-        if self.settings.keep_iterates:
-            run.iterates.append(run.points)
-        self.on_step(run.stress)
+    def finish(self, run: Run, tol: float, reached: float) -> Run:
+        """Bring a run that has `reached` one tolerance to another, as the real objective measures it."""
+        if not self._rough or run.stress < _ROUGH_STRESS:
+            return self.resume([run], tol)[0] if tol < reached and run.stopped == SETTLED else run
+        if tol < reached and run.stopped == SETTLED:
+            steps = np.array([self.settings.max_iter - run.steps])
+            stopping = Stopping(max(tol, _ROUGH_TOL), _ROUGH_STRESS**2, steps)
+            run = run.followed_by(self._descend(self._rough, run.points[None], stopping)[0])
+        # What a rough objective gets wrong is mostly undone by one or two steps.
+        return self.resume([run], tol, on_trust=run.stopped == SETTLED)[0]
 
-    def _majorize(self, run: Run, tol: float) -> None:
-        points, resumed = run.points, bool(run.history)
-        while True:
-            loss, gradient = self._evaluate(self.loss, points)
-            if not resumed:
-                self._record(run, points, loss, gradient)
-                if run.should_stop(tol, 1, self.settings.max_iter):
-                    return
-            # The Guttman transform, V⁺B(X)X, written as a step along the gradient.
-            points, resumed = points - self._solve_laplacian(gradient) / 2, False
+    def _descend(self, terrain: Terrain, starts: Floats, stopping: Stopping) -> list[Run]:
+        vectors, keep = starts.reshape(len(starts), -1), self.settings.keep_iterates
+        paths = minimise(terrain, vectors, stopping, self._memory, keep, self._report)
+        return [self._as_run(path, starts.shape[1:], stopping, terrain is self._real) for path in paths]
 
-    def _lbfgs(self, function: LossFunction, run: Run, tol: float, floor: float) -> None:
-        problem, shape = self.loss.problem, run.points.shape
-        # In these units every object's curvature is alike, and L-BFGS's first step, of length 1, is modest.
-        weights = self._stiffness
-        units = np.sqrt(np.square(run.points - run.points.mean(axis=0)).sum() * weights.mean() / weights)[:, None] / 20
-        latest: list[tuple[Floats, float, Floats]] = []
-
-        def objective(flat: Floats) -> float:
-            points = flat.reshape(shape) * units
-            loss, gradient = self._evaluate(function, points)
-            latest[:] = [(points, loss, gradient)]
-            if not run.history:
-                self._record(run, *latest[0])
-            return loss / problem.total
-
-        def slope(flat: Floats) -> Floats:  # SciPy asks for this right after the objective at the same place
-            return (latest[0][2] * (units / problem.total)).ravel() if run.stress >= floor else np.zeros(flat.shape)
-
-        def after_step(intermediate_result: object) -> None:
-            self._record(run, *latest[0])
-            if run.should_stop(tol, 2, self.settings.max_iter) or run.stress < floor:
-                raise StopIteration
-
-        options = {"maxiter": self.settings.max_iter + 1, "maxfun": 50 * self.settings.max_iter, "ftol": 0, "gtol": 0}
-        scipy.optimize.minimize(
-            objective, (run.points / units).ravel(), jac=slope, method="L-BFGS-B", callback=after_step, options=options
+    def _report(self, values: Floats) -> None:
+        n = len(self.model.problem)
+        self.progress.update(
+            1, lambda: f"{counted(len(values), 'start')}, {n:,} objects, stress {values.min() ** 0.5:.6f}"
         )
-        run.stopped = run.stopped or (PERFECT if run.stress < EXACT else SETTLED)
+
+    def _as_run(self, path: Path, shape: tuple[int, ...], stopping: Stopping, is_real: bool) -> Run:
+        squares, sizes = path.values, np.ones(len(path.values))
+        if self.model.space.scales_freely:
+            sizes = best_size(squares, path.outward_slopes)
+            squares = np.maximum(squares - path.outward_slopes * (1 - sizes) / 2, 0)
+        stopped, steep = _REASONS[path.end], max(_STEEP, 10 * stopping.tol) * path.values[-1] + 1e-13
+        if stopped == SETTLED and is_real and not (stopping.pace or self.model.finest_tol or path.promise <= steep):
+            stopped = STUCK
+        iterates = None if path.vectors is None else (path.vectors * sizes[:, None]).reshape(-1, *shape)
+        return Run(path.vector.reshape(shape) * sizes[-1], np.sqrt(squares), stopped, iterates)

@@ -1,12 +1,14 @@
-"""Cheap stand-ins for the loss of a large table. They do most of a descent; the real loss judges and finishes it."""
+"""Cheap stand-ins for the objective of a large table. They do most of a descent; the real one judges and ends it."""
 
 import numpy as np
 
 from .._base.arrays import Floats
 from .._base.parallel import upper_tiles
-from ..spaces._euclidean import Euclidean, FlatPairs
-from .bands import BandedLoss
-from .loss import Loss, LossFunction, raw_stress
+from ..spaces._euclidean import Euclidean, FlatFrame
+from ..spaces._space import Space
+from .bands import BandedStress
+from .objectives import ListedStress, Objective, TiledStress, tiled_stress
+from .problem import Problem
 from .transforms import Monotone
 
 # The numbers of objects from which each stand-in is used.
@@ -15,23 +17,25 @@ _SINGLE_PRECISION_FROM, _BANDED_FROM = 1500, 400
 _SINGLE_PRECISION_SIDE = 384
 
 
-def rough_version(loss: Loss) -> LossFunction | None:
-    n, is_flat = len(loss.problem), isinstance(loss.space, Euclidean)
-    if is_flat and loss.transform is None and n >= _SINGLE_PRECISION_FROM:
-        return _in_single_precision(loss)
-    if type(loss.transform) is Monotone and n >= _BANDED_FROM:
-        return BandedLoss(loss, loss.transform)
+def rough_version(objective: Objective, problem: Problem, space: Space) -> Objective | None:
+    if not isinstance(space, Euclidean) or problem.is_sparse:
+        return None
+    if isinstance(objective, TiledStress) and len(problem) >= _SINGLE_PRECISION_FROM:
+        return _in_single_precision(problem)
+    if isinstance(objective, ListedStress) and type(objective.transform) is Monotone and len(problem) >= _BANDED_FROM:
+        return BandedStress(problem, objective.cells, objective.transform)
     return None
 
 
-def _in_single_precision(loss: Loss) -> LossFunction:
+def _in_single_precision(problem: Problem) -> Objective:
     """Twice as fast, mostly because NumPy's square root is."""
-    table, unit = loss.problem.targets, loss.problem.typical
-    tiles = upper_tiles(len(table), _SINGLE_PRECISION_SIDE)
-    targets = [(*tile, (table[tile] / unit).astype(np.float32)) for tile in tiles]
+    unit, pieces = problem.typical, []
+    for tile in upper_tiles(len(problem), _SINGLE_PRECISION_SIDE):
+        targets, weights = problem.block(tile)
+        pieces.append((*tile, ((targets / unit).astype(np.float32), weights)))
 
-    def rough(points: Floats) -> tuple[float, Floats]:
-        value, gradient = raw_stress(FlatPairs(points / unit, np.float32), targets, loss.problem.weights)
-        return value * unit**2, gradient * unit
+    def rough(points: Floats) -> tuple[Floats, Floats]:
+        losses, gradients = tiled_stress(FlatFrame(points / unit, np.float32), pieces, lambda block, _: block)
+        return losses * unit**2, gradients * unit
 
     return rough

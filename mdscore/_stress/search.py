@@ -1,107 +1,83 @@
-"""The search for the best of many local minima."""
+"""The search for the best of many local minima, on a table small enough to descend again and again."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from .._base.arrays import Floats
-from .._base.blas import one_blas_thread
-from .._base.errors import ConvergenceWarning, warn
-from .._base.progress import Progress
-from .descent import OUT_OF_STEPS, Descender, Run
-from .escapes import free_trapped_points, shake
-from .loss import Loss
-from .settings import Settings
-from .transforms import Transform
+from .._base.runs import SETTLED, Run, agrees
+from .descent import Descender
+from .escapes import ways_out
+from .model import Model
+from .starts import Starts
 
-_SCREENING_TOL = 1e-4
+SCREENING_TOL = 1e-5  # enough to tell whether two starts have reached the same minimum
+PACE = 0.02  # a start is given up once two steps close less than this share of its gap to the best
 
-
-@dataclass(frozen=True)
-class Outcome:
-    best: Run
-    stresses: Floats  # where each start ended
-
-
-def agrees(stress: Any, best: float, share: float = 1e-4) -> Any:
-    return stress <= best * (1 + share) + 1e-6
+# Work is counted in pairs per step; see `Model.cost`.
+_WORK_PER_ROUND, _WORK_IN_ALL = 40_000, 250_000
+_STARTS_PER_ROUND, _STARTS_IN_ALL = (6, 16), (12, 80)  # the fewest and the most
+_WITNESSES = 0.55  # the search ends when this share of a round's worth of starts have reached the best map
+_PATIENCE = 2  # or after so many rounds with no gain
+_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 8, 400_000
+_GOOD_ENOUGH = 1e-6  # a stress that no other start could usefully lower
 
 
-def default_starts(n: int, cost: float) -> int:
-    """About half a second's worth at this relative cost per start, down to one from 600 objects on."""
-    return max(1 if n >= 600 else 2, min(60, round(4e5 / (6000 + n * n) / cost)))
+def explore(descender: Descender, starts: Starts, firsts: Floats, count: int | None) -> list[Run]:
+    """Loose descents from `count` starts, `firsts` among them. By default, from as many as the table calls for."""
+    cost = descender.model.cost
+    per_round = int(np.clip(_WORK_PER_ROUND / cost, *_STARTS_PER_ROUND))
+    most = count or int(np.clip(_WORK_IN_ALL / cost, *_STARTS_IN_ALL))
+    tol = screening_tol(descender)
+    runs: list[Run] = []
+    parent, best, idle_rounds = firsts[0], np.inf, 0
+    while len(runs) < most:
+        # 1. Descend from a batch of random starts around the best map so far.
+        ready = firsts[: 0 if runs else most]
+        fresh = starts.around(parent, max(0, min(per_round, most - len(runs)) - len(ready)))
+        batch = descender.begin(np.concatenate([ready, fresh]), tol, _pace(descender.model), rival=best)
 
+        # 2. Free the trapped points of a new leader; among kinks, those of each round's best.
+        lead = leader(batch)
+        if descender.model.finest_tol or not agrees(best, batch[lead].stress):
+            batch[lead] = escape(descender, batch[lead], starts.rng)
+        idle_rounds = idle_rounds + 1 if agrees(best, batch[lead].stress) else 0
+        runs += batch
+        lead = leader(runs)
+        parent, best = runs[lead].points, runs[lead].stress
 
-def search(
-    loss: Loss,
-    first_start: Floats,
-    fresh_start: Callable[[], Floats],
-    settings: Settings,
-    rng: np.random.Generator,
-    title: str,
-) -> Outcome:
-    """The best run from all the starts, carried to full accuracy."""
-    n, transform = len(loss.problem), loss.transform or Transform
-    # A start of the user's own, or a request to watch the descent, means that one descent is wanted.
-    single = not isinstance(settings.init, str) or settings.algorithm == "majorization"
-    count = settings.n_init or (1 if single else default_starts(n, transform.cost * loss.space.cost))
-    tol = settings.tol
-    if tol is None:  # small tables can afford more digits, unless a single start was asked for to save time
-        by_size = min(1e-6, max(1e-6 * (n / 1000) ** 4, 1e-7 if settings.n_init == 1 else 0))
-        tol = max(transform.finest_tol, loss.space.finest_tol, by_size)
-    show = False if settings.progress is None and n <= 200 and count <= 100 else settings.progress
-    with one_blas_thread(), Progress(title, count, "start", show) as progress:
-        descender = Descender(loss, settings, lambda stress: progress.update(0, stress))
-        runs = [descender.begin(first_start)]
-        if count > 1:
-            starts = (fresh_start() if k else first_start for k in range(count))
-            runs = _screen(descender, starts, max(tol, _SCREENING_TOL), rng, progress)
-            runs = _refine(descender, runs, max(tol, 1e-7), rng)
-        best = descender.advance(runs[_leader(runs)], tol)
-    warn_if_unfinished(best, title, settings)
-    return Outcome(best, np.array([run.stress for run in runs]))
-
-
-def warn_if_unfinished(best: Run, title: str, settings: Settings) -> None:
-    if best.stopped == OUT_OF_STEPS:
-        warn(
-            f"{title} did not converge in max_iter={settings.max_iter} steps; the map and its stress, "
-            f"{best.stress:.4f}, are those of the last step. Raise max_iter.",
-            ConvergenceWarning,
-        )
-
-
-def _leader(runs: list[Run]) -> int:
-    """The best run. Among equals the earliest wins, so that round-off cannot change which map comes back."""
-    if len(runs) == 1:
-        return 0
-    lowest = min(run.stress for run in runs)
-    return next(k for k, run in enumerate(runs) if run.stress <= lowest * (1 + 1e-6) + 1e-7)
-
-
-def _screen(
-    descender: Descender, starts: Iterable[Floats], tol: float, rng: np.random.Generator, progress: Progress
-) -> list[Run]:
-    """A loose descent from each start."""
-    runs = []
-    for start in starts:
-        run = descender.advance(descender.begin(start), tol)
-        runs.append(free_trapped_points(descender, run, tol, rng))
-        progress.update()
-        if descender.settings.n_init is None and runs[-1].stress < 1e-6:
+        # 3. Stop early on an easy table.
+        witnesses = sum(agrees(run.stress, best, max(1e-4, 100 * descender.model.finest_tol)) for run in runs)
+        if not count and (best < _GOOD_ENOUGH or witnesses >= _WITNESSES * per_round or idle_rounds >= _PATIENCE):
             break
     return runs
 
 
-def _refine(descender: Descender, runs: list[Run], tol: float, rng: np.random.Generator) -> list[Run]:
-    """Settle the runs near the lead. If few starts agree, better minima are likely, so look around the best."""
+def screening_tol(descender: Descender) -> float:
+    return max(SCREENING_TOL, descender.model.finest_tol, descender.settings.tol or 0)
+
+
+def leader(runs: Sequence[Run]) -> int:
+    """The best run. Among equals the earliest wins, so that round-off cannot change which map comes back."""
     lowest = min(run.stress for run in runs)
-    for run in runs:
-        if run.stress <= lowest * 1.002:
-            descender.advance(run, tol)
-    leader = _leader(runs)
-    if sum(agrees(run.stress, runs[leader].stress) for run in runs) < max(2, len(runs) / 3):
-        runs[leader] = shake(descender, runs[leader], 3 * len(runs) // 2, max(tol, _SCREENING_TOL), tol, rng)
-    return runs
+    return next(k for k, run in enumerate(runs) if run.stress <= lowest * (1 + 2 * SCREENING_TOL) + 1e-7)
+
+
+def escape(descender: Descender, run: Run, rng: np.random.Generator) -> Run:
+    """Move a few points elsewhere and descend again, for as long as that pays."""
+    model = descender.model
+    gambles = min(_MOST_GAMBLES, int(_WORK_OF_GAMBLES / model.cost)) if model.is_rugged else 0
+    for _ in range(_MOST_ESCAPES):
+        if descender.settings.algorithm != "lbfgs" or run.stopped != SETTLED or run.stress < _GOOD_ENOUGH:
+            break
+        if not len(starts := ways_out(model, run.points, rng, gambles)):
+            break
+        runs = [run, *descender.begin(starts, screening_tol(descender), _pace(model), rival=run.stress)]
+        before, run = run, runs[leader(runs)]
+        if agrees(before.stress, run.stress):
+            break
+    return run
+
+
+def _pace(model: Model) -> float:
+    return PACE / 10 if model.finest_tol else PACE  # a descent along kinks is slow long before its end

@@ -107,14 +107,14 @@ def check_finite(values: Floats, rows: Sequence[Any], columns: Sequence[Any]) ->
         raise InputError(f"{cell_name(rows[i], columns[j])} is infinite. Use NaN for a missing pair.")
 
 
-def check_connected(linked: NDArray[np.bool_], labels: Labels, cause: str) -> None:
+def check_connected(linked: NDArray[np.bool_], labels: Sequence[Hashable], cause: str) -> None:
     """Refuse a table whose known pairs leave groups that no map could place relative to each other."""
     reached = linked[0] | linked[linked[0]].any(axis=0)
     if reached.all():  # two steps from one object nearly always suffice, and need no sparse copy
         return
     count, group_of = scipy.sparse.csgraph.connected_components(linked, directed=False)
     if count > 1:
-        groups = [quoted(labels[i] for i in np.flatnonzero(group_of == g)) for g in range(min(count, 5))]
+        groups = [quoted(labels[i] for i in np.flatnonzero(group_of == g).tolist()) for g in range(min(count, 5))]
         raise InputError(
             f"The {cause} split the objects into {count} unconnected groups: [{'], ['.join(groups)}]. "
             "Add a dissimilarity between the groups, or scale each group on its own."

@@ -1,20 +1,26 @@
 """What spheres and hyperbolic spaces share."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from typing import Self
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.linalg import eigsh
 
 from .._base.arrays import Floats
-from ._space import Space
+from .._base.errors import InputError
+from .._spectral.orientation import canonical_axes
+from ._placement import place
+from ._space import Placed, Space
+from ._task import Sizing, Task
 
 
 class Curved(Space):
     """A space of constant curvature. Its points and distances are those at size 1; `size` scales them."""
 
     cost = 6.0
+    _turns = True
     size: float | None  # None until it is fitted
     widest: float = np.inf  # the most sizes that a fitted map may span
 
@@ -35,6 +41,39 @@ class Curved(Space):
 
     def centred(self, points: Floats) -> Floats:
         return points
+
+    def _points(self, coordinates: Floats, unit: float) -> Floats:
+        return self.from_coordinates(coordinates)
+
+    def _embed(self, task: Task) -> Placed:
+        size, largest = self.size and self.size / task.unit, task.targets.max()
+        if size and largest / size > 1.5 * self.widest:
+            raise InputError(
+                f"The table spans {largest / size:.0f} radii of {self}, too many to hold. Let the curvature be fitted."
+            )
+        sizing = Sizing(size, least=largest / self.widest, typical=size or largest / 6)
+        outcome = task.search(sizing, lambda: self.guesses(task.targets, size))
+        points = self.centred(outcome.best.points)
+        distances = self.distances(points, points)
+        weighted = task.weights * distances
+        fitted_size = float(sizing.nearest(np.vdot(weighted, task.targets) / np.vdot(weighted, distances))) * task.unit
+        space = self.with_size(fitted_size)
+        return Placed(
+            space, outcome, _on_principal_axes(space.to_coordinates(points), task.labels), fitted_size * distances
+        )
+
+    def _place(self, anchors: Floats, targets: Floats, weights: Floats, unit: float) -> Floats:
+        targets = targets * (unit / (self.size or 1.0))
+        return self.to_coordinates(place(self, self.from_coordinates(anchors), targets, weights))
+
+
+def _on_principal_axes(coordinates: Floats, labels: Sequence[Hashable]) -> Floats:
+    """Turned about the centre, which keeps every distance."""
+    scaled = coordinates / np.abs(coordinates).max()
+    left, spreads, _ = np.linalg.svd(scaled, full_matrices=False)
+    axes = np.zeros(coordinates.shape)
+    axes[:, : len(spreads)] = canonical_axes(spreads, left, labels) * spreads
+    return coordinates @ orthogonal_procrustes(scaled, axes)[0]
 
 
 def directions(points: Floats) -> tuple[Floats, Floats]:

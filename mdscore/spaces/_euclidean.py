@@ -3,7 +3,8 @@
 import numpy as np
 
 from .._base.arrays import Floats
-from ._space import Pairs, Space
+from ._frames import Frame
+from ._space import Space
 
 
 class Euclidean(Space):
@@ -21,30 +22,32 @@ class Euclidean(Space):
     def gradients(self, a: Floats, b: Floats, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         return chord_gradients(a, b, np.divide(slopes, distances, out=slopes))
 
-    def _pairs(self, points: Floats) -> Pairs:
-        return FlatPairs(points)
+    def _frame(self, points: Floats) -> Frame:
+        return FlatFrame(points)
 
 
-class FlatPairs(Pairs):
-    """The points are lifted once for all tiles, and a tile only adds to Σⱼ pullᵢⱼ(xⱼ, 1)."""
+class FlatFrame(Frame):
+    """The whole batch at once. The points are lifted once for all tiles, and a tile only adds to Σⱼ pullᵢⱼ(xⱼ, 1)."""
 
     def __init__(self, points: Floats, precision: type[np.floating] = np.float64) -> None:
-        self.points, self.width = points, points.shape[1] + 1
+        self.points, self.width = points, points.shape[2] + 1
         self.lifted = _lifted(points)
-        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[:, :-1].astype(precision, copy=False)
+        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[..., :-1].astype(precision, copy=False)
 
-    def distances(self, rows: slice, columns: slice) -> Floats:
+    def distances(self, rows: slice, columns: slice, out: Floats | None = None) -> Floats:
         # This product cancels for close pairs, so it always has double precision.
-        squares = (self.lifted[rows] @ self.lowered[:, columns]).astype(self.with_ones.dtype, copy=False)
-        return np.sqrt(squares, out=squares)
+        squares = (self.lifted[:, rows] @ self.lowered[:, :, columns]).astype(self.with_ones.dtype, copy=False)
+        return np.sqrt(squares, out=squares if out is None else out)
 
-    def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        slopes /= distances
-        return slopes @ self.with_ones[columns], slopes.T @ self.with_ones[rows]
+    def pulls(
+        self, rows: slice, columns: slice, distances: Floats, slopes: Floats, overwrite: bool = False
+    ) -> tuple[Floats, Floats]:
+        pulls = np.divide(slopes, distances, out=slopes if overwrite else None)
+        return pulls @ self.with_ones[:, columns], pulls.mT @ self.with_ones[:, rows]
 
     def pulls_within(self, rows: slice, distances: Floats, slopes: Floats) -> Floats:
         slopes /= distances
-        return slopes @ self.with_ones[rows]
+        return slopes @ self.with_ones[:, rows]
 
     def gradient(self, sums: Floats) -> Floats:
         return _chords(self.points, sums)
@@ -52,17 +55,17 @@ class FlatPairs(Pairs):
 
 def _lifted(points: Floats) -> Floats:
     """Rows (x, 1, |x|²). The squares are raised past round-off, so that no distance comes out as zero."""
-    n, m = points.shape
-    lifted, squares = np.empty((n, m + 2)), np.vecdot(points, points)
-    lifted[:, :m], lifted[:, m] = points, 1
-    lifted[:, -1] = squares * (1 + 1e-15 * (2 + m)) + (1e-18 * squares.sum() / n + 1e-200)
+    m = points.shape[-1]
+    lifted, squares = np.empty((*points.shape[:-1], m + 2)), np.square(points) @ np.full(m, 1 + 1e-15 * (2 + m))
+    lifted[..., :m], lifted[..., m] = points, 1
+    lifted[..., -1] = squares + (1e-18 * squares.sum(axis=-1, keepdims=True) / squares.shape[-1] + 1e-200)
     return lifted
 
 
 def _lowered(lifted: Floats) -> Floats:
     """Columns (−2y, |y|², 1), whose products with lifted rows are squared distances."""
-    lowered = np.multiply(lifted.T, -2, order="C")
-    lowered[-2], lowered[-1] = lifted[:, -1], 1
+    lowered = np.multiply(lifted.mT, -2, order="C")
+    lowered[..., -2, :], lowered[..., -1, :] = lifted[..., -1], 1
     return lowered
 
 
@@ -72,7 +75,7 @@ def chord_gradients(a: Floats, b: Floats, pulls: Floats) -> tuple[Floats, Floats
 
 
 def _chords(points: Floats, sums: Floats) -> Floats:
-    return sums[:, -1:] * points - sums[:, :-1]
+    return sums[..., -1:] * points - sums[..., :-1]
 
 
 def _with_ones(points: Floats) -> Floats:

@@ -8,12 +8,17 @@ import scipy  # its parts load on first use
 from scipy.sparse import coo_array
 
 from .._base.arrays import Floats, Indices, frozen
+from .._base.blas import one_blas_thread
 from .._base.errors import InputError, TooLargeError, check_choice
+from .._base.limits import ON_MESH
+from .._base.runs import Outcome
+from ._space import Placed, Space
+from ._task import Task
 
 MOST_VERTICES = 200_000
 
 
-class Mesh:
+class Mesh(Space):
     """A surface of triangles, with distances measured over it. Coordinates are 3-D points on it.
 
     Needs the ``mesh`` extra. Vertices that no face uses are dropped.
@@ -25,6 +30,10 @@ class Mesh:
     faces
         A row of three vertex numbers, counted from 0, per triangle. They must form one manifold piece.
     """
+
+    dimension = 3
+    _freedom = 2
+    _limit = ON_MESH
 
     def __init__(self, vertices: Any, faces: Any) -> None:
         vertices, faces = np.array(vertices, dtype=float), np.asarray(faces)
@@ -59,6 +68,22 @@ class Mesh:
                 raise InputError(f"{Path(path).name} cannot be read as a mesh: {error}") from error
         loaded.merge_vertices(merge_tex=True, merge_norm=True, digits_vertex=9 - int(np.log10(loaded.scale or 1)))
         return cls(loaded.vertices, loaded.faces)
+
+    def distances(self, a: Floats, b: Floats) -> Floats:
+        """The distances over the surface between its points nearest to each row of `a` and of `b`."""
+        return self._geodesics.among(self._geodesics.nearest(np.vstack([a, b])))[0][: len(a), len(a) :]
+
+    @one_blas_thread()
+    def _embed(self, task: Task) -> Placed:
+        from ._surfaces.solver import embed
+
+        spots, run, stresses = embed(task, self._geodesics)
+        return Placed(self, Outcome(run, stresses), run.points, self._geodesics.among(spots)[0])
+
+    def _place(self, anchors: Floats, targets: Floats, weights: Floats, unit: float) -> Floats:
+        from ._surfaces.solver import place_on
+
+        return place_on(self._geodesics, anchors, targets * unit, weights)
 
     @cached_property
     def _geodesics(self) -> Any:

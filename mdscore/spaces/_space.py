@@ -1,8 +1,16 @@
 """What the engine needs to know about a space."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from .._base.arrays import Floats
+from .._base.errors import InputError, check_count
+from .._base.limits import GENERALIZED
+from .._base.runs import Outcome
+from ._frames import Frame
+from ._placement import place
+from ._task import Task
 
 
 class Space:
@@ -17,13 +25,15 @@ class Space:
     cost
         Roughly how many times slower than flat space it is. The default number of starts is divided by this.
     finest_tol
-        A floor for the default `tol`, for a space in which descents end by crawling.
+        A floor for the default `tol`, for a space whose distances have kinks, along which descents end by crawling.
     """
 
     dimension: int
     scales_freely: bool = False
     cost: float = 1.0
     finest_tol: float = 0.0
+    _limit = GENERALIZED
+    _turns = False  # whether turning the coordinates about the origin keeps their distances
 
     def distances(self, a: Floats, b: Floats) -> Floats:
         """The distance from each row of `a` to each row of `b`."""
@@ -44,27 +54,40 @@ class Space:
     def __repr__(self) -> str:
         return type(self).__name__
 
-    def _pairs(self, points: Floats) -> "Pairs":
-        return Pairs(self, points)
+    @property
+    def _freedom(self) -> int:
+        """In how many directions a point can move."""
+        return self.dimension
+
+    def _frame(self, points: Floats) -> Frame:
+        return Frame(self, points)
+
+    def _points(self, coordinates: Floats, unit: float) -> Floats:
+        """The engine's points for these coordinates, when its targets are in multiples of `unit`."""
+        return coordinates / unit
+
+    def _embed(self, task: Task) -> "Placed":
+        """Map a table into this space."""
+        check_count("The space's dimension", getattr(self, "dimension", None))
+        if task.unit != 1 and not self.scales_freely:
+            raise InputError("The dissimilarities are too large or too small for this space. Rescale them.")
+        probe = np.linspace(0.1, 0.2, 3 * self.dimension).reshape(3, -1)
+        if np.shape(self.distances(probe[:1], probe)) != (1, 3):
+            raise InputError("distances(a, b) must return a row for each point of a and a column for each point of b.")
+        outcome = task.search()
+        points = outcome.best.points
+        return Placed(self, outcome, points * task.unit, self.distances(points, points) * task.unit)
+
+    def _place(self, anchors: Floats, targets: Floats, weights: Floats, unit: float) -> Floats:
+        """The coordinates of new objects, from their targets to the anchors, in multiples of `unit`."""
+        return place(self, anchors / unit, targets, weights) * unit
 
 
-class Pairs:
-    """One configuration, measured a tile of pairs at a time."""
+@dataclass(frozen=True)
+class Placed:
+    """A table mapped into a space."""
 
-    def __init__(self, space: Space, points: Floats) -> None:
-        self.space, self.points, self.width = space, points, points.shape[1]
-
-    def distances(self, rows: slice, columns: slice) -> Floats:
-        return self.space.distances(self.points[rows], self.points[columns])
-
-    def pulls(self, rows: slice, columns: slice, distances: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        """`width` numbers for each object of the rows, and of the columns, whose sums give the `gradient`."""
-        return self.space.gradients(self.points[rows], self.points[columns], distances, slopes)
-
-    def pulls_within(self, rows: slice, distances: Floats, slopes: Floats) -> Floats:
-        """As `pulls`, for a tile on the diagonal, which holds each pair twice."""
-        by_rows, by_columns = self.pulls(rows, rows, distances, slopes)
-        return (by_rows + by_columns) / 2
-
-    def gradient(self, sums: Floats) -> Floats:
-        return sums
+    space: Space  # with any size that was fitted
+    outcome: Outcome
+    coordinates: Floats
+    distances: Floats

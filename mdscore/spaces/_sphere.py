@@ -18,6 +18,7 @@ class Sphere(Curved):
     """
 
     dimension = 3
+    _freedom = 2
 
     def __init__(self, radius: float | None = None) -> None:
         if radius is not None and not 0 < radius < np.inf:

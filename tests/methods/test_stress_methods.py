@@ -106,7 +106,6 @@ def test_majorization_never_goes_uphill(eurodist, model, weights):
 def test_tables_of_several_tiles(model):
     d = distances(cloud(800, 4), "cityblock")
     result = fit(d, model)
-    assert result.n_starts == 1
     assert result.history[-1] == pytest.approx(stress_1(d, result.coordinates, model))
     assert result.stress < stress_1(d, mdscore.classical_mds(d).coordinates, model)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._base.arrays import Floats
-from ..._stress.descent import SETTLED, Run
+from ..._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, Run
 from .geodesics import Geodesics, Spots
 
 
@@ -17,8 +17,8 @@ def descend(
         return float(np.sqrt((weights * np.square(distances - targets)).sum() / total))
 
     distances, corners = mesh.among(spots)
-    run = Run(mesh.positions(spots), [stress_of(distances)])
-    while not run.should_stop(tol, 2, max_iter):
+    history = [stress_of(distances)]
+    while not (stopped := _reason_to_stop(history, tol, max_iter)):
         triangles = mesh.vertices[mesh.faces[spots.faces]]
         sides = triangles[:, 1:] - triangles[:, :1]
         frames = np.linalg.svd(sides, full_matrices=False).Vh
@@ -31,13 +31,20 @@ def descend(
             damped = curvature.reshape(2 * n, 2 * n) + damping * (weights.sum() / n + 1e-9) * np.eye(2 * n)
             trial = mesh.moved(spots, -np.einsum("ik,ikx->ix", np.linalg.solve(damped, gradient).reshape(n, 2), frames))
             measured = mesh.among(trial)
-            if stress_of(measured[0]) < run.stress:
+            if stress_of(measured[0]) < history[-1]:
                 spots, (distances, corners), damping = trial, measured, damping / 4
-                run.points = mesh.positions(spots)
-                run.history.append(stress_of(distances))
+                history.append(stress_of(distances))
                 break
             damping *= 8
         else:
-            run.stopped = SETTLED
+            stopped = SETTLED
             break
-    return spots, run
+    return spots, Run(mesh.positions(spots), np.array(history), stopped)
+
+
+def _reason_to_stop(history: list[float], tol: float, max_iter: int) -> str:
+    if history[-1] < EXACT:
+        return PERFECT
+    if len(history) > 2 and history[-3] ** 2 - history[-1] ** 2 <= tol * history[-1] ** 2:
+        return SETTLED
+    return OUT_OF_STEPS if len(history) > max_iter else ""

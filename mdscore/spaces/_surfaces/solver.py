@@ -4,9 +4,8 @@ import numpy as np
 
 from ..._base.arrays import Floats, Indices
 from ..._base.progress import Progress
-from ..._stress.descent import Run
-from ..._stress.problem import Problem
-from ..._stress.settings import Settings
+from ..._base.runs import Run
+from .._task import Task
 from .beam import SEARCHES, varied_placements
 from .descent import descend
 from .geodesics import Geodesics, Spots
@@ -17,16 +16,14 @@ _STARTS, _FINALISTS = 15, 3
 _ROUNDS = 4  # of starts, until three agree on the best placement
 
 
-def embed(
-    problem: Problem, targets: Floats, mesh: Geodesics, start: Spots | None, settings: Settings
-) -> tuple[Spots, Run, Floats]:
+def embed(task: Task, mesh: Geodesics) -> tuple[Spots, Run, Floats]:
     """The spots, the last descent, and the stress at which each start ended on the coarse sample."""
-    weights = problem.square_weights()
+    targets, weights, settings, start = task.targets * task.unit, task.weights, task.settings, task.given_coordinates(3)
     tol = 1e-3 if settings.tol is None else settings.tol
     if start is not None:
-        spots, run = descend(mesh, start, targets, weights, tol, settings.max_iter)
+        spots, run = descend(mesh, mesh.nearest(start), targets, weights, tol, settings.max_iter)
         return spots, run, np.array([run.stress])
-    order = spread_out(targets.__getitem__, int(problem.ranks.argmax()), _COARSE)
+    order = spread_out(targets.__getitem__, int(task.in_order[-1]), _COARSE)
     coarse, count = (targets[np.ix_(order, order)], weights[np.ix_(order, order)]), settings.n_init or _STARTS
     ends: list[tuple[Spots, Run]] = []
     gap, rounds = 0.05 * targets.max(), 1 if settings.n_init else _ROUNDS

@@ -4,17 +4,17 @@ import numpy as np
 
 from .._base.arrays import Floats
 from .._base.parallel import spans
-from ..spaces._space import Space
+from ._frames import Geometry
 
 
-def costs_at(space: Space, candidates: Floats, anchors: Floats, targets: Floats, weights: Floats) -> Floats:
+def costs_at(space: Geometry, candidates: Floats, anchors: Floats, targets: Floats, weights: Floats) -> Floats:
     """The raw stress that each object (row of `targets`) would have at each candidate place."""
     distances, pulls = space.distances(candidates, anchors).T, weights * targets
     return (pulls * targets).sum(axis=1)[:, None] - 2 * pulls @ distances + weights @ np.square(distances)
 
 
 def slide(
-    space: Space, points: Floats, anchors: Floats, targets: Floats, weights: Floats, steps: int
+    space: Geometry, points: Floats, anchors: Floats, targets: Floats, weights: Floats, steps: int
 ) -> tuple[Floats, Floats]:
     """Move each point downhill on its own, with Barzilai–Borwein steps. Returns the points and their raw stress."""
 
@@ -43,7 +43,7 @@ def slide(
     return points, cost
 
 
-def place(space: Space, anchors: Floats, targets: Floats, weights: Floats) -> Floats:
+def place(space: Geometry, anchors: Floats, targets: Floats, weights: Floats) -> Floats:
     """The best place for each object, from a few promising starts beside the anchors."""
     candidates = anchors[np.unique(np.linspace(0, len(anchors) - 1, 200).astype(int))]
     candidates = candidates + 1e-3 * anchors.std() * np.random.default_rng(0).standard_normal(candidates.shape)

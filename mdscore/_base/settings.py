@@ -10,12 +10,12 @@ from .._base.errors import InputError, check_choice, check_count
 class Settings:
     """Documented with `metric_mds`."""
 
-    init: Any
-    n_init: int | None
-    max_iter: int
-    tol: float | None
-    rng: Any
-    progress: bool | None
+    init: Any = "classical"
+    n_init: int | None = None
+    max_iter: int = 2000
+    tol: float | None = None
+    rng: Any = 0
+    progress: bool | None = None
     algorithm: str = "lbfgs"
     keep_iterates: bool = False
 
