@@ -14,7 +14,7 @@ _TRAPPED_SHARE = 0.1  # more points than this cannot be moved at once, since eac
 
 
 def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: int) -> Floats:
-    """A batch of starts, perhaps empty, that differ from this minimum in a few points.
+    """A batch of starts, perhaps empty, that differ from this minimum only a little.
 
     The first puts points where they would be better off. The `gambles` move points although each alone would lose
     by it: once the others adjust, the map may gain.
@@ -24,13 +24,15 @@ def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: in
     trapped = restless[: min(np.count_nonzero(gains > _WORTHWHILE), max(1, int(_TRAPPED_SHARE * n)))]
     starts = np.repeat(points[None], 1 + gambles, axis=0)
     starts[0, trapped] = elsewhere[trapped]
-    for start in starts[1::2]:
+    for start in starts[1::3]:
         moved = rng.permutation(restless[: max(4, n // 3)])[: rng.integers(1, 4)]
         start[moved] = elsewhere[moved]
-    for start in starts[2::2]:  # deal a neighbourhood's places out afresh
+    for start in starts[2::3]:  # deal a neighbourhood's places out afresh
         gaps = model.space.distances(points[in_order[rng.integers(n)]][None], points)[0]
         group = np.argsort(gaps)[: rng.integers(3, max(5, n // 2))]
         start[group] = points[rng.permutation(group)]
+    for start in starts[3::3]:  # jolt every point a little, past the nearest kinks
+        start += rng.standard_normal(points.shape)[model.problem.ranks] * points.std() * 10 ** rng.uniform(-1.3, -0.6)
     return starts if len(trapped) else starts[1:]
 
 

@@ -19,7 +19,7 @@ _WORK_PER_ROUND, _WORK_IN_ALL = 40_000, 250_000
 _STARTS_PER_ROUND, _STARTS_IN_ALL = (6, 16), (12, 80)  # the fewest and the most
 _WITNESSES = 0.55  # the search ends when this share of a round's worth of starts have reached the best map
 _PATIENCE = 2  # or after so many rounds with no gain
-_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 8, 400_000
+_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 9, 400_000
 _GOOD_ENOUGH = 1e-6  # a stress that no other start could usefully lower
 
 
