@@ -16,7 +16,7 @@ from .source import File
 SEPARATORS = "\t;,|"
 _LONG_LINE = 500  # characters
 _SPACES = " \t\r\n\xa0"
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@]|[\t\r])")
+_FORMULA_GUARD = re.compile(r"'(\s*[=+\-@]|[\t\r])")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def text_grid(file: File, sep: str | None, mark: str | None, choose: Callable[[l
 
 def separator_of_numbers(sample: list[str]) -> str:
     """The separator that sets the most numbers apart, and leaves the fewest together."""
-    cut = {sep: [cells for cells, _ in split(sample, sep, 30) if len(cells) > 1] for sep in SEPARATORS + WHITESPACE}
+    cut = {sep: _first_cells(sample, sep) for sep in SEPARATORS + WHITESPACE}
     merged = {sep: [sum(map(_is_several_numbers, row[1:])) for row in rows] for sep, rows in cut.items()}
     scores = {sep: number_count(rows) - 2 * sum(merged[sep]) for sep, rows in cut.items()}
     best = max(SEPARATORS, key=scores.__getitem__)
@@ -77,6 +77,13 @@ def separator_of_numbers(sample: list[str]) -> str:
     # Spaces also occur inside labels such as "Site 1", so they must make columns, or win clearly.
     needed = scores[best] if best == "," and makes_columns[WHITESPACE] else 2 * scores[best] + 2
     return WHITESPACE if scores[WHITESPACE] >= needed else best
+
+
+def _first_cells(sample: list[str], sep: str) -> list[list[str]]:
+    """The first few cells of the lines that this separator cuts."""
+    if sep != WHITESPACE and sep not in "".join(sample):
+        return []
+    return [cells[:12] for cells, _ in split(sample, sep, 12) if len(cells) > 1]
 
 
 def separator_of_columns(sample: list[str]) -> str:
@@ -148,4 +155,5 @@ def leading_blanks(cells: list[str]) -> int:
 
 def as_label(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running a label such as -20C as a formula."""
-    return _FORMULA_GUARD.sub("", cell.strip())
+    label = cell.strip()
+    return label[1:] if _FORMULA_GUARD.match(label) else label

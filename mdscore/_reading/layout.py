@@ -12,7 +12,7 @@ from .margins import without_margins
 from .numeric_labels import table_of_numbers
 from .oddities import oddity
 from .rows import TOP, Row
-from .shapes import Hints, Table, counts_up
+from .shapes import Hints, Table, counts_up, has_even_diagonal
 from .unheaded import unheaded
 
 _MOST_NOTES = 10
@@ -114,8 +114,8 @@ def _is_title(rows: list[Row], k: int, hints: Hints) -> bool:
         return len(rows[k + 1].texts) > 1  # a header follows
     # A header is never dropped as a title: one that does not match the rows must be reported.
     header_follows = any(len(later.texts) > 2 for later in rows[k + 1 : k + 6])
-    names_no_row = not {later.cells[0] for later in rows[k + 1 :]} & set(row.cells)
-    return _is_note(row) and (len(row) - row.indent <= 2 or header_follows or (hints.wordy and names_no_row))
+    names_no_row = ({later.cells[0] for later in rows[k + 1 :]} - {""}).isdisjoint(row.cells)
+    return _is_note(row) and (len(row) - row.indent <= 2 or (names_no_row and (header_follows or hints.wordy)))
 
 
 def _table(rows: list[Row], hints: Hints) -> Table:
@@ -130,11 +130,20 @@ def _table(rows: list[Row], hints: Hints) -> Table:
         rows_are_longer = max(map(len, below)) > len(top) - top.indent
         return headed(top, below, 1 if has_named_rows or sides_match or rows_are_longer else 0)
     if has_named_rows:
-        is_numbered = counts_up(header) and top.cells[0] not in side and len(header) in (len(side), len(side) - 1)
-        return headed(top, below, 1) if is_numbered else unheaded(rows, 1, hints)
+        return _with_named_rows(rows, hints)
     if sides_match and np.isnan(top.values[0]) and (hints.labels or _are_numbered_sides(top, below)):
         return headed(top, below, 1)
     return table_of_numbers(rows, hints)
+
+
+def _with_named_rows(rows: list[Row], hints: Hints) -> Table:
+    """The first row is an object's, or else a header that numbers the columns."""
+    try:
+        return unheaded(rows, 1, hints)
+    except NoFitError:
+        if counts_up(rows[0].cells[1:]) and has_even_diagonal((table := headed(rows[0], rows[1:], 1))[0]):
+            return table
+        raise
 
 
 def _are_numbered_sides(top: Row, below: list[Row]) -> bool:

@@ -68,7 +68,8 @@ def _labelled_readings(rows: list[Row], hints: Hints) -> list[_Reading]:
 def _likeness(reading: _Reading, plain: Floats | None, rows: list[Row]) -> tuple[float, ...]:
     """How much the cells are like labels. A triangle may fit with labels in its first row, and in its first column."""
     broken = 0 if plain is None else _broken_share(*_sample(reading, plain, rows))
-    return reading.where == _BOTH, all(map(_is_whole_or_name, reading.cells)), counts_up(reading.cells), broken
+    are_whole, of_one_length = all(map(_is_whole_or_name, reading.cells)), len(set(map(len, reading.cells))) == 1
+    return reading.where == _BOTH, are_whole, counts_up(reading.cells), of_one_length, broken
 
 
 def _attempt(reading: _Reading) -> Table | None:

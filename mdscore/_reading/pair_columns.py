@@ -9,21 +9,12 @@ from .._base.errors import InputError, quoted
 from .bulk import cell_count
 from .cells import Grid
 from .errors import AmbiguityError
-from .numbers import MISSING, NUMBER, PADDED
+from .numbers import MISSING, NUMBER
+from .pair_sides import VALUE_NAME, holds_numbers, label_sides, named_sides
 
 _MOST_COLUMNS = 60
 _SAMPLE = 200  # rows
 
-_PAIR_NAMES = [
-    ("from", "to"),
-    ("first", "second"),
-    ("source", "target"),
-    ("origin", "destination"),
-    ("row", "col(umn)?"),
-    ("i", "j"),
-    ("q(uery)?(.?(file|id|seqid))?", "(ref(erence)?|subject|target|s)(.?(file|id|seqid))?"),
-]
-_VALUE_NAME = re.compile(r"d|dst|dist(ance)?s?|(dis)?similarit(y|ies)|values?|ani|aai|pident|identity", re.IGNORECASE)
 SUBJECT_NAME = re.compile(r"(subject|participant|judge|rater|assessor|respondent|person|source).?(id)?", re.IGNORECASE)
 _IDENTITY_NAME = re.compile(r"ani|aai|pident|(percent.?)?identity", re.IGNORECASE)
 
@@ -54,7 +45,7 @@ class PairColumns:
 
     def numeric(self) -> list[int]:
         """The columns that may hold the values. Those before the labels count only if there are none after."""
-        columns = [k for k, cells in enumerate(zip(*self.sample, strict=True)) if _holds_numbers(cells)]
+        columns = [k for k, cells in enumerate(zip(*self.sample, strict=True)) if holds_numbers(cells)]
         columns = [k for k in columns if k not in (self.first, self.second)]
         columns = [k for k in columns if not SUBJECT_NAME.fullmatch(self.name(k))]
         return [k for k in columns if k > self.second] or columns
@@ -63,7 +54,7 @@ class PairColumns:
         if chosen is not None:
             return self.position(chosen, "value")
         columns = [k for k in self.numeric() if k not in subjects]
-        named = [k for k in columns if _VALUE_NAME.fullmatch(self.name(k))]
+        named = [k for k in columns if VALUE_NAME.fullmatch(self.name(k))]
         if len(named or columns) == 1:
             return (named or columns)[0]
         if self._is_from_known_tool():
@@ -74,7 +65,7 @@ class PairColumns:
         )
 
     def holds_identities(self, column: int) -> bool:
-        """Whether the file says that its values are percent identities."""
+        """Whether the file says that its values are identities, in percent or as shares."""
         return bool(_IDENTITY_NAME.fullmatch(self.name(column)))
 
     def _is_from_known_tool(self) -> bool:
@@ -82,7 +73,8 @@ class PairColumns:
         if self.header or (self.first, self.second) != (0, 1):
             return False
         mash, fastani, blast = r"\S+ \S+ \d+/\d+", r"(\d\d|100)(\.\d+)? \d+ \d+", r"[\d.]+( \d+){7} \S+ \S+"
-        return all(re.fullmatch(f"{mash}|{fastani}|{blast}", " ".join(row[2:])) for row in self.sample)
+        alike = [re.fullmatch(f"{mash}|{fastani}|{blast}", " ".join(row[2:])) for row in self.sample]
+        return alike.count(None) * 4 < len(alike)
 
 
 def pair_columns(grid: Grid, is_certain: bool) -> PairColumns | None:
@@ -96,38 +88,26 @@ def pair_columns(grid: Grid, is_certain: bool) -> PairColumns | None:
     if not 3 <= width <= _MOST_COLUMNS or len(pairs) < len(numbered) / 2 - 2:
         return None
     start = next(k for k, row in pairs if len(row) * 2 > width)
-    above = [row for k, row in numbered if k < start and len(row) - row.count("") >= 3][-1:]
     sample = [row + [""] * (width - len(row)) for k, row in pairs if k >= start]
-    header = _header(above[0], sample) if above else None
-    sides = _named_sides(header, sample) or _matching_sides(header, sample) or ((0, 1) if is_certain else None)
-    if sides is None:
-        return None
-    # A first pair whose value is missing has no number.
-    if above and header and any(header[side] in {row[k] for row in sample for k in sides} for side in sides):
-        header = None
-    for k, row in reversed(numbered):
-        if k < start and len(row) > max(sides) and all(row[side] for side in sides) and _is_gap(row, sides, sample):
-            start = k
-    found = PairColumns(start, header, sample, *sides)
-    return found if found.numeric() else None
+    above = [(k, row) for k, row in numbered if k < start]
+    while above and _lacks_only_a_number(above[-1][1], sample):
+        start, _ = above.pop()
+    header = next((_header(row, sample) for _, row in reversed(above) if len(row) - row.count("") >= 3), None)
+    sides = label_sides(header, sample) or ((0, 1) if is_certain else None)
+    found = sides and PairColumns(start, header, sample, *sides)
+    return found if found and found.numeric() else None
 
 
-def _is_gap(row: list[str], sides: tuple[int, int], sample: list[list[str]]) -> bool:
-    labels = {cells[side] for cells in sample for side in sides}
-    return any(row[side] in labels for side in sides) and row[-1].lower() in MISSING | {row[sides[1]].lower()}
+def _lacks_only_a_number(row: list[str], sample: list[list[str]]) -> bool:
+    """Whether this is a pair whose value is missing or mistyped, and not a header or a title."""
+    names = {cell for cells in sample for cell in cells[:3] if cell}
+    shared = len(names.intersection(row))
+    is_header = named_sides(row, sample) or shared > 2
+    return len(row) > 1 and not is_header and (shared > 0 or (len(row) > 2 and row[-1].lower() in MISSING))
 
 
 def _may_be_pair(row: list[str]) -> bool:
     return len(row) - row.count("") >= 3 and not row[0].startswith("# ") and any(map(NUMBER.fullmatch, row))
-
-
-def _holds_numbers(cells: tuple[str, ...] | list[str]) -> bool:
-    filled = [cell for cell in cells if cell.lower() not in MISSING]
-    return sum(bool(NUMBER.fullmatch(cell)) for cell in filled) * 2 > len(filled)
-
-
-def _holds_names(cells: list[str]) -> bool:
-    return sum(bool(PADDED.fullmatch(cell)) or not NUMBER.fullmatch(cell) for cell in cells) * 2 > len(cells)
 
 
 def _header(row: list[str], sample: list[list[str]]) -> list[str] | None:
@@ -137,72 +117,3 @@ def _header(row: list[str], sample: list[list[str]]) -> list[str] | None:
     if len(row) == width - 1 and len(set(row_names)) == len(sample) and all(map(str.isdecimal, row_names)):
         return ["", *row]  # R names no column of row numbers
     return row[:width] + [""] * (width - len(row)) if len(row) >= width - 1 else None
-
-
-def _named_sides(header: list[str] | None, sample: list[list[str]]) -> tuple[int, int] | None:
-    """Two columns that the header calls from and to, or the like."""
-    names = [name.lower() for name in header or []]
-    if len(set(header or []) & {row[0] for row in sample}) > 1:  # a table, whose objects have these names
-        return None
-    for one, other in _PAIR_NAMES:
-        places = [[k for k, name in enumerate(names) if re.fullmatch(pattern, name)] for pattern in (one, other)]
-        if all(places):
-            sides = sorted(found[0] for found in places)
-            if not any(_holds_fractions([row[k] for row in sample]) for k in sides):
-                return sides[0], sides[1]
-    return None
-
-
-def _holds_fractions(cells: list[str]) -> bool:
-    return _holds_numbers(cells) and not all(map(str.isdecimal, cells))
-
-
-def _matching_sides(header: list[str] | None, sample: list[list[str]]) -> tuple[int, int] | None:
-    """The two columns that have the most labels in common."""
-    columns = [list(cells) for cells in zip(*sample, strict=True)]
-    if len(set(header or sample[0][1:]) & set(columns[0]) - {""}) > (1 if header else 2):  # a table's two sides
-        return None
-    names = [name.lower() for name in header or []]
-    twins = [(k, names.index(twin)) for k, name in enumerate(names) if (twin := _twin(name)) in names[k + 1 :]]
-    fitting = []
-    for k, m in {*twins, *((k, k + 1) for k in range(len(columns) - 1))}:
-        one, other = columns[k], columns[m]
-        if "" in one + other or not any(_holds_numbers(cells) for j, cells in enumerate(columns) if j not in (k, m)):
-            continue
-        are_names = _holds_names(one) and _holds_names(other)
-        if _are_named_sides(one, other) if are_names else _are_numbered_sides(columns, k, m, (k, m) in twins):
-            fitting.append(((k, m) in twins, len(set(one) & set(other)), -k, m))
-    if not fitting:
-        return None
-    *_, negative_first, second = max(fitting)
-    return -negative_first, second
-
-
-def _twin(name: str) -> str | None:
-    """sample2 for sample1, and site_b for site_a."""
-    endings = {"1": "2", "a": "b", "i": "j"}
-    return name[:-1] + endings[name[-1]] if name[-1:] in endings else None
-
-
-def _are_named_sides(one: list[str], other: list[str]) -> bool:
-    """Whether names recur across the two columns, or a long list begins with one object against all the others."""
-    shared, fewest = set(one) & set(other), min(len(set(one)), len(set(other)))
-    is_cut_short = len(one) >= _SAMPLE - 20 and max(len(set(one)), len(set(other))) > len(one) / 4
-    return one != other and (bool(shared) or len(one) == 1 or (is_cut_short and fewest < len(one)))
-
-
-def _are_numbered_sides(columns: list[list[str]], k: int, m: int, are_twins: bool) -> bool:
-    """Whether numbers in two columns are labels. Counts and ratings recur too, so this takes more."""
-    one, other = columns[k], columns[m]
-    if any(NUMBER.fullmatch(cell) and not cell.isdecimal() for cell in one + other) or m == len(columns) - 1:
-        return False
-    subjects = [cells for cells in columns[:k] if len(set(cells)) * 2 <= len(cells)]
-    are_distinct = len(set(zip(*subjects, one, other, strict=True))) == len(one)
-    if len(one) <= len(columns) + 1:  # few enough rows for a table
-        unordered = {frozenset(pair) for pair in zip(one, other, strict=True) if len(set(pair)) == 2}
-        return len(columns) == 3 and len(unordered) == len(one) > 2 and len({*one, *other}) <= len(one)
-    both_recur = len(set(one)) < len(one) and len(set(other)) < len(other)
-    is_one_against_all = min(len(set(one)), len(set(other))) <= 2 and len(one) >= _SAMPLE - 20
-    overlap = len(set(one) & set(other)) * 2 >= min(len(set(one)), len(set(other)))
-    is_narrow = k <= 1 and (len(columns) <= 5 or are_twins)
-    return is_narrow and are_distinct and ((both_recur and overlap) or is_one_against_all)

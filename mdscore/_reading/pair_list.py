@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 
 from .._base.arrays import Floats, Indices
-from .._base.errors import InputError, TooLargeError, quoted
+from .._base.errors import InputError, MDSWarning, TooLargeError, quoted, warn
 from .._base.limits import TABLE
 from .._tables.pairs import RepeatedPairError, check_pair_count, numbered_objects, pair_table
 from .bulk import MISSING_SPELLINGS, WHITESPACE, read_csv
@@ -16,7 +18,7 @@ from .cells import Grid, as_label
 from .errors import AmbiguityError
 from .numbers import decimal_mark, parse, shown_mark
 from .pair_columns import SUBJECT_NAME, PairColumns
-from .shapes import Table, not_a_number
+from .shapes import FEATURES_HINT, Table, not_a_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,8 +33,9 @@ class PairList:
         self._grid, self._columns = grid, columns
         self._cells = _without_notes(_read_cells(grid, columns, value_columns), columns)
         first, second = self._cells[columns.first], self._cells[columns.second]
-        self._first, self._second, labels = numbered_objects(first, second, lambda label: as_label(str(label)))
+        self._first, self._second, labels = numbered_objects(first, second, _tidy)
         self._labels = list(map(str, labels))
+        self._warn_of_spellings()
         seen_first, seen_second = (np.bincount(side, minlength=len(labels)) > 0 for side in (self._first, self._second))
         if not (seen_first & seen_second).any() and min(seen_first.sum(), seen_second.sum()) > 1:
             raise InputError(
@@ -50,7 +53,7 @@ class PairList:
             return self._table(column, self._values(column), slice(None))
         except RepeatedPairError as error:
             if not (subjects := self.subject_columns(column)):
-                raise
+                raise InputError(f"{error} {FEATURES_HINT}") from None
             raise InputError(
                 f"The pairs recur with other values, once for each entry of {self._columns.name(subjects[0])!r}. "
                 "Read a table for each with mdscore.read_matrices."
@@ -60,7 +63,7 @@ class PairList:
         """A table for each entry of the subject column. All have the same objects, in one order."""
         import pandas as pd
 
-        codes, names = pd.factorize(self._cells[subject].astype("category").map(lambda cell: as_label(str(cell))))
+        codes, names = pd.factorize(self._cells[subject].astype("category").map(_tidy))
         if "" in names:
             raise InputError(f"Some pairs have no entry in {self._columns.name(subject)!r}. Fill it in.")
         check_stack(len(names), len(self._labels))
@@ -91,10 +94,21 @@ class PairList:
                 counts[k] = len(names)
         return [k for k, count in counts.items() if count == min(counts.values())]
 
+    def _warn_of_spellings(self) -> None:
+        """A list repeats each label, so a slip makes a new object. Two real objects would be listed as a pair."""
+        first_of = dict[str, int]()
+        keys = [normalize("NFKC", label).casefold().rstrip(".") for label in self._labels]
+        twins = [(first_of[key], k) for k, key in enumerate(keys) if first_of.setdefault(key, k) != k]
+        for twin in twins[:10]:
+            if not (np.isin(self._first, twin) & np.isin(self._second, twin) & (self._first != self._second)).any():
+                names = quoted(self._labels[k] for k in twin)
+                warn(f"The labels {names} are read as two objects. If they are one, spell them alike.", MDSWarning)
+                return
+
     def _table(self, column: int, values: Floats, rows: slice | Indices) -> Table:
         table = pair_table(self._first[rows], self._second[rows], values[rows], self._labels)
-        if self._columns.holds_identities(column) and np.nanmax(values) > 1:
-            np.fill_diagonal(table, np.nan_to_num(table.diagonal(), nan=100))
+        if self._columns.holds_identities(column):
+            np.fill_diagonal(table, np.nan_to_num(table.diagonal(), nan=100 if (values > 1).any() else 1))
         return table, self._labels
 
     def _values(self, column: int) -> Floats:
@@ -111,6 +125,11 @@ class PairList:
             first, second = self._labels[self._first[row]], self._labels[self._second[row]]
             raise InputError(not_a_number(first, second, texts[codes[row]]))
         return np.array(values, dtype=float)[codes]
+
+
+def _tidy(label: Hashable) -> str:
+    """One spelling for labels that look the same."""
+    return normalize("NFC", as_label(str(label))).replace("\xa0", " ")
 
 
 def read_pair_lists(
@@ -160,8 +179,8 @@ def _read_text(grid: Grid, columns: PairColumns, value_columns: list[int], mark:
     import pandas as pd
 
     width = len(columns.sample[0])
-    # Rows may end in blank cells. One column more shows a row that has too many.
-    room = 1 + max(width, *(len(cells) for cells, _ in islice(grid.lines(width), columns.start + 100)))
+    # Rows may end in blank cells.
+    room = max(width, *(len(cells) for cells, _ in islice(grid.lines(width), columns.start + 100)))
     floats = value_columns if mark else []
     options: dict[str, Any] = {
         "sep": r"\s+" if grid.separator == WHITESPACE else grid.separator,
@@ -193,7 +212,7 @@ def _categorical(cells: pd.Series) -> Any:
     """Asked to read categories, pandas would make a number of 007."""
     import pandas as pd
 
-    codes, texts = pd.factorize(cells.to_numpy(), use_na_sentinel=False)
+    codes, texts = pd.factorize(cells.to_numpy())
     return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
 
 

@@ -16,7 +16,7 @@ _WORDS_BEFORE_NUMBER = re.compile(rf"\s*(?:{_WORD}\s+){{2,}}[-.\d]")
 
 def readings(file: File, grid: Grid) -> list[Grid]:
     """The ways to cut the file into rows, likeliest first."""
-    count = re.match(r"(\d{1,9})[ \t]*[\r\n]", file.opening)
+    count = re.match(r"(\d{1,9})[ \t]*\n", file.opening)
     wraps = count is not None and _wraps(file, int(count[1]))
     if grid.separator != WHITESPACE and not wraps:
         return [grid]
@@ -37,8 +37,13 @@ def readings(file: File, grid: Grid) -> list[Grid]:
 
 def _wraps(file: File, count: int) -> bool:
     """Whether the lines after the count are that many that begin a row, among others that do not."""
-    begins = [not _continues(text) for text in islice((text for text in file.lines() if not text.isspace()), 1, None)]
-    return sum(begins) == count < len(begins)
+    rows = continued = 0
+    for text in islice((text for text in file.lines() if not text.isspace()), 1, None):
+        if _continues(text):
+            continued += 1
+        elif (rows := rows + 1) > count:
+            return False
+    return rows == count and continued > 0
 
 
 def _continues(text: str) -> bool:

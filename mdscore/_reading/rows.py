@@ -139,7 +139,10 @@ def _row(cells: list[str], mark: str, keep: bool) -> Row:
         values[column] = np.nan if value is None else value
         if value is None:
             texts[column] = cell
-    labels = list(map(as_label, cells if keep else cells[:2]))
+    labels = list(map(str.strip, cells if keep else cells[:2]))
+    for column in texts:
+        if column < len(labels):
+            labels[column] = as_label(labels[column])
     return Row(values, texts, labels, leading_blanks(cells), leading_blanks(cells[1:]))
 
 

@@ -61,7 +61,8 @@ def not_a_number(row: str, column: str, text: str) -> str:
 
 
 def not_square(rows: int, columns: int) -> NoFitError:
+    as_pairs = " If it lists pairs, give value=." if 3 <= columns <= 6 and rows > columns + 1 else ""
     return NoFitError(
         f"Found {rows} rows of up to {columns} cells, which is neither a square nor a triangle. "
-        f"If the cells were split wrongly, give sep=. {FEATURES_HINT}"
+        f"If the cells were split wrongly, give sep=.{as_pairs} {FEATURES_HINT}"
     )

@@ -59,7 +59,7 @@ class File:
     @property
     def opening(self) -> str:
         """Enough of the text to hold a signature."""
-        return self.utf8[:4000].decode(errors="ignore").lstrip()
+        return re.sub(r"\r\n?", "\n", self.utf8[:4000].decode(errors="ignore")).lstrip()
 
     def lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")

@@ -131,6 +131,7 @@ def test_percent_identities_with_no_diagonal_are_not_mapped_in_silence():
     ("text", "cause"),
     [
         (TABLE.set_index([list("abcde")], append=True).to_csv(), "two columns of labels"),
+        (",A,B,C\nA,1,.5**,.2*\nB,.5**,1,.3\nC,.2*,.3,1", r"holds '.5\*\*'"),
         (TABLE.assign(site=NAMES).to_csv(index=False), "in the last column"),
         ("Oak\n3,Lea\n4,5,Mill\n6,7,8,Ford", "on the diagonal"),
         ("Oak,3,4,6\n,Lea,5,7\n,,Mill,8\n,,,Ford", "on the diagonal"),
@@ -141,7 +142,7 @@ def test_percent_identities_with_no_diagonal_are_not_mapped_in_silence():
         ("label,MDS1,MDS2,selected\nA,0.5,1.5,false\nB,-1,2,true\nC,3,-2,false", "coordinates of a map"),
         (pd.DataFrame(np.random.default_rng(0).poisson(2, (30, 4)), columns=list("wxyz")).to_csv(), "from_features"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_layout_that_is_not_read_is_named(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -7,7 +7,7 @@ import pytest
 from helpers import arbitrary_table
 from pandas.testing import assert_frame_equal
 
-from mdscore import Dissimilarities, InputError, TooLargeError, read_matrices, read_matrix
+from mdscore import Dissimilarities, InputError, MDSWarning, TooLargeError, read_matrices, read_matrix
 from mdscore._reading import pair_list
 from mdscore._tables import pairs
 
@@ -66,6 +66,28 @@ def test_identities_get_their_own_diagonal():
         Dissimilarities(skani)
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("A,B,3\nA,C,4\nA,D,5", "ABCD"),
+        ("1 2 3\n1 3 4\n2 3 5", "123"),
+        ("1 2 .3\n2 3 .4\n3 4 .5\n4 5 .6", "12345"),
+        ("FID1 IID1 FID2 IID2 d\nf a f b 1\nf a g c 2\nf b g c 3", "abc"),
+        ("i,j,k\n0,3,4\n3,0,5\n4,5,0", "ijk"),
+        ("A,1,2,3\nB,4,5\nC,6\nD", "ABCD"),
+    ],
+)
+def test_short_lists_and_the_tables_that_look_like_them(text, labels):
+    assert list(read(text).index) == list(labels)
+
+
+def test_a_label_spelt_in_two_ways():
+    assert list(read("Kö ln,B,1\nKo\u0308\xa0ln,C,2\nB,C,3").index) == ["Kö ln", "B", "C"]
+    assert list(read("a,A,1\na,B,2\nA,B,3").index) == ["a", "A", "B"]
+    with pytest.warns(MDSWarning, match="'Bern', 'BERN' are read as two objects"):
+        read("Bern,B,1\nBERN,C,2\nB,C,3")
+
+
 def test_value_picks_the_column():
     frame = ONE_WAY.assign(minutes=2 * ONE_WAY["km"])
     with pytest.raises(InputError, match="'km', 'minutes' with value="):
@@ -93,12 +115,13 @@ def test_a_long_list_in_several_chunks(monkeypatch, label, cut_off):
     [
         ("A,B,1\nA,C,2\nB,C,3\nA,B,4", "'A' to 'B' is listed more than once, as 1 and as 4"),
         ("A,B,1.5\nA,C,2 km\nB,C,3", "row 'A', column 'C' holds '2 km'"),
+        ("a,b,km\nA,B,about 1\nA,C,2\nB,C,3\nC,D,4", "row 'A', column 'B' holds 'about 1'"),
         ("from,to,km\nA,B,1\nA,,2\nB,C,3", "lacks a label"),
         ("from,to,km\nA,B,1\nA,C,2,5\nB,C,3", "more cells|value="),
         ("A\tB\t817\nA\tC\t1.326\nB\tC\t900", "decimal="),
         ("".join(f"site{k // 90},species{k % 90},{k % 7}\n" for k in range(900)), "from_features"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_lists(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -8,7 +8,7 @@ from ..shapes import Table
 from ..source import File
 from .stream import FULL, Part, filled, numbers_in
 
-_FIRST_LINE = re.compile(r"(\d{1,9})((?:[ \t]+(?:labell?ed|row_labels|col_labels|a?symmetric|axis=\d))+)[ \t]*[\r\n]")
+_FIRST_LINE = re.compile(r"(\d{1,9})((?:[ \t]+(?:labell?ed|row_labels|col_labels|a?symmetric|axis=\d))+)[ \t]*\n")
 
 
 def matches(file: File) -> bool:
