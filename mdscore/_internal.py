@@ -1,10 +1,11 @@
 """What `mdswidgets` needs beyond the public names. The two packages ship together, so this may change freely."""
 
-from ._analysis.cross_validation import held_out_maps
+from ._analysis.cross_validation import HeldOut, held_out_maps
 from ._analysis.geometry import added_constant
 from ._analysis.minima import random_descents
 from ._analysis.shuffles import shuffled, shuffled_maps
 from ._base.arrays import Floats, Indices
+from ._base.blas import one_blas_thread
 from ._base.errors import check_choice, check_count
 from ._base.labels import checked_labels, label_key, positions_of
 from ._base.parallel import spans
@@ -25,6 +26,7 @@ __all__ = [
     "METHODS",
     "Floats",
     "GreatCircle",
+    "HeldOut",
     "Indices",
     "added_constant",
     "as_complete",
@@ -45,6 +47,7 @@ __all__ = [
     "held_out_maps",
     "label_key",
     "match_labels",
+    "one_blas_thread",
     "parse",
     "positions_of",
     "random_descents",

@@ -58,6 +58,16 @@ def test_an_awkward_table_is_drawn_or_refused_by_its_cause(name, table):
         assert not re.search(r"\b(nan|inf)\b", json.dumps(BUILDERS[name](d)._scene, allow_nan=False))
 
 
+@pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")
+@pytest.mark.parametrize("name", ["Descent", "Explorer", "LocalMinima", "NoiseFloor"])
+def test_non_metric_widgets_need_only_ranks(name):
+    pairs = mdscore.Dissimilarities(distances(cloud(12, 6))).condensed()
+    signed = pairs - np.quantile(pairs, 0.1)
+    assert getattr(w, name)(signed, method="nonmetric").data.condensed() == pytest.approx(signed)
+    with pytest.raises(mdscore.InputError, match="negative"):
+        getattr(w, name)(signed, method="metric")
+
+
 def with_names_in_a_column(values):
     """As a file gives it when it is read with no index column, and sorted in another way."""
     frame = pd.DataFrame(values).rename(columns="column {}".format)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mdscore import ClassicalEmbedding, Dissimilarities, Embedding, InputError, IterativeEmbedding, Map, MDSWarning
-from mdscore._internal import METHODS, added_constant, axis_shares, headline, spans, without_self
+from mdscore._internal import METHODS, added_constant, axis_shares, headline, one_blas_thread, spans, without_self
 
 from .._kit.drawing import compact, curve, nearest_known, shepard_diagram, spectrum_bars
 from .._kit.groups import coded_groups
@@ -87,12 +87,13 @@ class Exploration:
             return self.given
         if self.d is None:
             raise InputError("This map has no table behind it, so it cannot be fitted again.")
-        if method != "classical":
+        if method != "classical" or correction == "none":
             return METHODS[method](self.d, m, progress=False)
         if correction not in self._corrected:
-            self._corrected[correction] = self.d if correction == "none" else self.d.corrected(correction)
-        return METHODS[method](self._corrected[correction], m)
+            self._corrected[correction] = self.d.corrected(correction)
+        return METHODS[method](self._corrected[correction], m, progress=False)
 
+    @one_blas_thread()  # threads woken for these short sums would spin through the next fit
     def _draw(self, fit: Map, choice: Choice, warning: str) -> DrawnFit:
         names = [f"MDS{axis + 1}" for axis in range(fit.n_components)]
         drawn: DrawnFit = {

@@ -90,7 +90,7 @@ class Explorer(DataWidget[Exploration]):
         self._data, self._state = Study(), Exploration(None, None)
         self._history: list[_Step] = []
         super().__init__(None)
-        study = self._study_of(d, metric).described_by(metadata)
+        study = self._study_of(d, metric, signed=method == "nonmetric").described_by(metadata)
         if n_components == 2 and len(study.labels) == 2:
             n_components = 1
         choice = Choice(method or study.default_method, n_components, correction)
@@ -106,7 +106,7 @@ class Explorer(DataWidget[Exploration]):
 
     @data.setter
     def data(self, data: Any) -> None:
-        self._replace(self._study_of(data))
+        self._replace(self._study_of(data, signed=self.method == "nonmetric"))
         self._remember([])
 
     @property
@@ -151,14 +151,14 @@ class Explorer(DataWidget[Exploration]):
 
     # Changing the study
 
-    def _study_of(self, data: Any, metric: str | None = None) -> Study:
+    def _study_of(self, data: Any, metric: str | None = None, *, signed: bool = False) -> Study:
         if metric is not None:
             if data is None or isinstance(data, Dissimilarities | Map):
                 raise InputError("metric= compares the rows of a table of features, so it needs one to go with it.")
             self._check_size(np.shape(data)[0])
             return Study.of_features(data, metric)
         try:
-            study = Study.of(data)
+            study = Study.of(data, signed)
         except InputError as error:
             if "from_features" in str(error):
                 raise InputError(f"{error} The Explorer takes features too: give it metric=.") from None

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mdscore import Dissimilarities, Embedding, InputError, Map, MDSWarning
-from mdscore._internal import frame_by_label, label_key
+from mdscore._internal import as_dissimilarities, frame_by_label, label_key
 
 from .._kit.outside import Labels
 
@@ -24,11 +24,11 @@ class Study:
     metadata: Any = None  # in the objects' order, once there are objects
 
     @classmethod
-    def of(cls, data: Any) -> Self:
-        """From dissimilarities, a fitted map or None."""
+    def of(cls, data: Any, signed: bool) -> Self:
+        """From dissimilarities, a fitted map or None. Non-metric scaling can take `signed` values."""
         if isinstance(data, Map):
             return cls(data.dissimilarities if isinstance(data, Embedding) else None, given=data)
-        return cls(data if data is None or isinstance(data, Dissimilarities) else Dissimilarities(data))
+        return cls(None if data is None else as_dissimilarities(data, signed=signed))
 
     @classmethod
     def of_features(cls, features: Any, metric: str) -> Self:

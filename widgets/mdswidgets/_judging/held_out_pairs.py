@@ -1,12 +1,9 @@
-from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 import traitlets
-from scipy.spatial.distance import pdist
 
-from mdscore import Dissimilarities, InputError, IterativeEmbedding, metric_mds
-from mdscore._internal import check_count
+from mdscore import Dissimilarities, InputError
+from mdscore._internal import HeldOut, check_count, held_out_maps
 
 from .._kit.controls import buttons, within
 from .._kit.drawing import compact, curve, follow, map_options
@@ -14,22 +11,20 @@ from .._kit.outside import PerObject
 from .._kit.scenes import Chart, Frame
 from .._kit.series import Plan, Series
 
-_FOLDS, _FEWEST = 5, 12
+_FEWEST = 12
 _SLIGHT_GAIN = 0.03
-_fit = partial(metric_mds, n_init=2, tol=1e-5, progress=False)
 
 
 class _State(NamedTuple):
-    fits: list[IterativeEmbedding]  # on one axis, on two, and so on
-    errors: list[float]
+    fits: list[HeldOut]  # on one axis, on two, and so on
     chart: Chart
 
 
 class HeldOutPairs(Series[_State]):
     """Choose the number of axes by how well a metric map predicts pairs that it was not shown.
 
-    The pairs are dealt into five parts, and each part is predicted from the other four. The trait is
-    ``n_components``.
+    The pairs are dealt into five parts, and each part is predicted from the other four, as in
+    `mdscore.cross_validate`. The trait is ``n_components``.
 
     Parameters
     ----------
@@ -57,14 +52,14 @@ class HeldOutPairs(Series[_State]):
             raise InputError(f"HeldOutPairs needs at least {_FEWEST} objects; the table has {len(d)}.")
         check_count("max_components", self._most, 2, len(d) - 1)
         axes = range(1, self._most + 1)
-        fits, errors = [_fit(d, m) for m in axes], [_held_out_error(d, m) for m in axes]
+        fits = held_out_maps(d, self._most)
         lines = [
             curve(axes, [fit.stress for fit in fits], "fitted pairs", dots=True),
-            curve(axes, errors, "held-out pairs", dots=True),
+            curve(axes, [fit.error for fit in fits], "held-out pairs", dots=True),
         ]
         return Plan(
             f"The number of axes for {len(d)} objects",
-            _State(fits, errors, {"xLabel": "axes, m", "yLabel": "relative miss", "zero": True, "lines": lines}),
+            _State(fits, {"xLabel": "axes, m", "yLabel": "relative miss", "zero": True, "lines": lines}),
             {"n_components": axes},
             [buttons("Axes", "n_components", {f"m = {m}": m for m in axes})],
             start={"n_components": 2},
@@ -72,14 +67,14 @@ class HeldOutPairs(Series[_State]):
         )
 
     def _frame(self, state: _State, n_components: int) -> Frame:
-        fit, error, shown = state.fits[n_components - 1], state.errors[n_components - 1], min(n_components, 3)
+        fit, shown = state.fits[n_components - 1], min(n_components, 3)
         cut = " The map shows the first three." if n_components > 3 else ""
         return {
             "points": compact(follow(fit.coordinates[:, :shown], state.fits[-1].coordinates[:, :shown]), 4),
             "chart": state.chart,
-            "cursor": (n_components, round(error, 4)),
+            "cursor": (n_components, round(fit.error, 4)),
             "caption": f"With m = {n_components} the fitted pairs are missed by {fit.stress:.3f}, and the held-out "
-            f"pairs by {error:.3f}. {_verdict(state.errors)}{cut}",
+            f"pairs by {fit.error:.3f}. {_verdict([each.error for each in state.fits])}{cut}",
         }
 
 
@@ -88,12 +83,3 @@ def _verdict(errors: list[float]) -> str:
     if enough == len(errors):
         return f"The prediction is still improving at m = {enough}, the most that were tried."
     return f"Beyond m = {enough}, more axes improve the prediction by {100 * _SLIGHT_GAIN:g} % at most."
-
-
-def _held_out_error(d: Dissimilarities, m: int) -> float:
-    pairs = d.condensed() / np.nanmax(d.values)
-    parts, predicted = np.random.default_rng(0).permutation(len(pairs)) % _FOLDS, np.empty(len(pairs))
-    for part in range(_FOLDS):
-        rest = Dissimilarities(np.where(parts == part, np.nan, pairs), d.labels)
-        predicted[parts == part] = pdist(_fit(rest, m).coordinates)[parts == part]
-    return float(np.sqrt(np.nansum(np.square(predicted - pairs)) / np.nansum(np.square(pairs))))

@@ -5,10 +5,10 @@ import numpy as np
 import traitlets
 
 from mdscore import Dissimilarities, InputError
-from mdscore._internal import Floats, shuffled
+from mdscore._internal import Floats, as_dissimilarities, shuffled, shuffled_maps
 
 from .._kit.controls import buttons, scrubber, within
-from .._kit.drawing import compact, curve, follow, map_options, plane, unit_sized
+from .._kit.drawing import compact, curve, follow, map_options, unit_sized
 from .._kit.methods import descend
 from .._kit.scenes import (
     Chart,
@@ -88,12 +88,12 @@ class NoiseFloor(Series[_State]):
 
     def _trial(self, d: Dissimilarities, n: int) -> _Trial:
         """The maps of the first n objects and of their shuffles."""
-        real, rng = Dissimilarities(d.values[:n, :n], d.labels[:n]), np.random.default_rng(n)
-        tables = [real, *(shuffled(real, rng) for _ in range(_SHUFFLES))]
-        fits = [descend(table, self._method, n_init=4 if n < 50 else 1, tol=1e-5) for table in tables]
-        first = unit_sized(plane(fits[0].coordinates))
-        maps = [_Map(follow(unit_sized(plane(fit.coordinates)), first), fit.stress) for fit in fits]
-        return _Trial(maps[0], sorted(maps[1:], key=lambda each: each.stress))
+        table, rng = as_dissimilarities(d.to_frame().iloc[:n, :n], signed=True), np.random.default_rng(n)
+        fit = descend(table, self._method, n_init=4 if n < 50 else 1, tol=1e-5)
+        real = _Map(unit_sized(fit.coordinates), fit.stress)
+        layouts, stresses = shuffled_maps(fit, [shuffled(table, rng) for _ in range(_SHUFFLES)])
+        noise = [_Map(follow(unit_sized(layouts[k]), real.points), float(stresses[k])) for k in np.argsort(stresses)]
+        return _Trial(real, noise)
 
     def _frame(self, state: _State, table: str, n_objects: int) -> Frame:
         real, shuffles = state.trials.get(n_objects) or self._trial(state.d, n_objects)

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mdscore._internal import Indices, group_codes, groups_or_scale
+from mdscore._internal import Floats, Indices, as_floats, group_codes, groups_or_scale
 
 from .scenes import Groups
 from .text import short
@@ -33,19 +33,20 @@ def coded_groups(column: pd.Series) -> Groups:
 
 def _ranges(column: pd.Series) -> tuple[Indices, list[str]]:
     """Ranges that hold about equally many objects."""
-    known = column[column.notna() & ~column.isin([np.inf, -np.inf])]
-    edges = known.quantile(np.linspace(0, 1, _RANGES + 1)).unique()
+    values, fifths = as_floats(column), np.linspace(0, 1, _RANGES + 1)
+    known = values[np.isfinite(values)]
+    edges = np.unique(np.quantile(known, fifths))
     if len(edges) == 2:  # nearly all values are the same, and the rest would share their range
-        edges = known.drop_duplicates().quantile(np.linspace(0, 1, _RANGES + 1)).unique()
-    codes = np.full(len(column), -1)
-    codes[column.notna()] = pd.Index(edges[1:-1]).searchsorted(column.dropna())
-    return codes, [f"{low} to {high}" for low, high in pairwise(_printed(pd.Index(edges)))]
+        edges = np.quantile(np.unique(known), fifths)
+    codes = np.where(np.isnan(values), -1, np.searchsorted(edges[1:-1], values))
+    return codes, [f"{low} to {high}" for low, high in pairwise(_printed(edges, column))]
 
 
-def _printed(edges: pd.Index) -> list[str]:
-    """The edges with the least detail that tells them apart."""
-    if isinstance(edges, pd.DatetimeIndex):
-        forms = [list(edges.strftime(form)) for form in ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S")]
+def _printed(edges: Floats, column: pd.Series) -> list[str]:
+    """The edges with the least detail that tells them apart. Those of dates are seconds since the first."""
+    if column.dtype.kind == "M":
+        dates = column.min() + pd.to_timedelta(edges, unit="s")
+        forms = [list(dates.strftime(form)) for form in ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S")]
     else:
         forms = [[short(edge, digits) for edge in edges] for digits in range(3, 7)]
     return next((form for form in forms if len(set(form)) == len(form)), forms[-1])

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 import anywidget
 import traitlets
 
-from mdscore import Dissimilarities, TooLargeError
+from mdscore import TooLargeError
+from mdscore._internal import as_dissimilarities
 
 from .page import STATIC, standalone_page
 from .scenes import Reply, Scene
@@ -80,6 +81,7 @@ class DataWidget(Widget, Generic[State]):
     """A widget of one data set, which can be replaced."""
 
     _most_objects: ClassVar[int] = 500
+    _method = ""  # of a widget that offers a choice
 
     def __init__(self, data: Any, **traits: Any) -> None:
         super().__init__()
@@ -106,7 +108,7 @@ class DataWidget(Widget, Generic[State]):
 
     def _accept(self, data: Any) -> Any:
         """The data, checked and in the form that `_build` takes."""
-        table = data if isinstance(data, Dissimilarities) else Dissimilarities(data)
+        table = as_dissimilarities(data, signed=self._method == "nonmetric")  # ranks alone may be of negative values
         self._check_size(len(table))
         return table
 

@@ -5,7 +5,7 @@ import numpy as np
 import traitlets
 
 from mdscore import Dissimilarities
-from mdscore._internal import Floats, check_count
+from mdscore._internal import Floats, check_count, random_descents
 
 from .._kit.controls import buttons, within
 from .._kit.drawing import compact, corners, follow, map_options, plane
@@ -53,9 +53,10 @@ class LocalMinima(Series[_State]):
 
     def _plan(self, d: Dissimilarities) -> Plan[_State]:
         best = descend(d, self._method)
-        ends = [descend(d, self._method, init="random", n_init=1, rng=seed) for seed in range(self._n_starts)]
-        counts = Counter(f"{fit.stress:.4f}" for fit in ends)
-        found = {f"{fit.stress:.4f}": plane(fit.coordinates) for fit in [*ends, best]}
+        ends, stresses = random_descents(best, self._n_starts)
+        printed = [f"{stress:.4f}" for stress in stresses]
+        counts = Counter(printed)
+        found = dict(zip(printed, map(plane, ends), strict=True)) | {f"{best.stress:.4f}": plane(best.coordinates)}
         best_first = sorted(found)
         commonest = sorted(best_first[1:-1], key=lambda name: -counts[name])[: _MOST_SHOWN - 2]
         names = sorted({best_first[0], *commonest, best_first[-1]})
