@@ -26,6 +26,7 @@ parts:
       - file: book/reference/index
         sections:
           - file: book/reference/library
+          - file: book/reference/formats
           - file: book/reference/gallery
           - file: book/reference/widgets
           - file: book/reference/limits

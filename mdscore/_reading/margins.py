@@ -25,8 +25,11 @@ def without_margins(table: Table) -> Table:
     values, labels = table
     n = len(values)
     named = {k for k, label in enumerate(labels or []) if is_summary_name(label)}
-    usual_corner = next((values[k, k] for k in range(n) if k not in named), np.nan)
-    odd = {k for k in named | {n - 1} if not np.isclose(values[k, k], usual_corner, atol=1e-6, equal_nan=True)}
+    corners = values.diagonal()
+    usual = np.delete(corners, list(named | {n - 1}))
+    is_usual = np.isclose(corners, usual[0] if len(usual) else np.nan, atol=1e-6, equal_nan=True)
+    # In a table of flows or confusions, no corner is unusual.
+    odd = set(np.flatnonzero(~is_usual).tolist()) if np.delete(is_usual, list(named | {n - 1})).all() else set()
     suspects = named | odd
     others = [k for k in range(n) if k not in suspects]
     if not suspects or len(others) < 2:

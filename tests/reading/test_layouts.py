@@ -48,6 +48,8 @@ def test_means_and_totals_are_no_objects(table):
 def test_an_object_may_have_a_margins_name(name):
     table = TABLE.rename(index={"Wick": name}, columns={"Wick": name})
     assert_frame_equal(read(table.to_csv()), table)
+    flows = table + np.diag([5, 9, 2, 7, 4])
+    assert_frame_equal(read(flows.to_csv()), flows)
 
 
 def test_a_name_alone_does_not_make_a_margin():

@@ -99,11 +99,12 @@ def test_value_picks_the_column():
 
 
 @pytest.mark.parametrize("label", ["{}", "g{}.fna"])
-@pytest.mark.parametrize("cut_off", [np.inf, 0.05])
-def test_a_long_list_in_several_chunks(monkeypatch, label, cut_off):
-    monkeypatch.setattr(pair_list, "_ROWS_PER_CHUNK", 1000)
+@pytest.mark.parametrize("share", [1, 0.05])
+def test_a_long_list_in_several_chunks(monkeypatch, label, share):
+    monkeypatch.setattr(pair_list, "_ROWS_PER_CHUNK", 700)
     values, names = arbitrary_table(260), [label.format(k) for k in range(260)]
-    kept = [(i, j) for i, j in combinations(range(260), 2) if values[i, j] <= np.quantile(values[0], min(cut_off, 1))]
+    largest = np.quantile(values, share)
+    kept = [(i, j) for i, j in combinations(range(260), 2) if values[i, j] <= largest]
     table = read("".join(f"{names[i]} {names[j]} {values[i, j]}\n" for i, j in kept))
     first, second = (table.index.get_indexer([names[k] for k in side]) for side in zip(*kept, strict=True))
     assert np.array_equal(table.to_numpy()[second, first], values[tuple(zip(*kept, strict=True))])
