@@ -20,7 +20,6 @@ from ._tables.dissimilarities import as_complete, as_dissimilarities
 from ._tables.features import GreatCircle
 from ._tables.matching import column_by_label, frame_by_label, match_labels, rows_by_label, square_by_label
 from .spaces._hyperbolic import recentred
-from .spaces._mesh import distances_over
 
 __all__ = [
     "METHODS",
@@ -39,7 +38,6 @@ __all__ = [
     "checked_labels",
     "column_by_label",
     "decimal_mark",
-    "distances_over",
     "frame_by_label",
     "group_codes",
     "groups_or_scale",

@@ -13,6 +13,7 @@ from ..spaces._mesh import Mesh
 from .generalized import GeneralizedEmbedding, generalized_mds
 
 _LEAST_WEIGHT = 0.003
+_RIM_POINTS = 400
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,11 +62,11 @@ def match_surfaces(source: Mesh, target: Mesh, n_samples: int = 100, **options: 
         raise InputError("match_surfaces needs two meshes. Make them with mdscore.spaces.Mesh or Mesh.read.")
     check_count("n_samples", n_samples, 3, ON_MESH.objects)
     surface = source._geodesics
-    samples = surface.farthest_points(n_samples)
-    distances, weights = surface.among(surface.at_vertices(samples))[0], None
-    if len(surface.boundary):
-        to_edge = surface.fields(surface.at_vertices(samples), surface.boundary).min(axis=1)
-        clear = (to_edge[:, None] + to_edge) / np.maximum(distances, surface.edge)
+    samples, distances = surface.farthest_points(n_samples)
+    rim, weights = surface.along_rim(_RIM_POINTS), None
+    if len(rim):
+        to_rim = surface.between(samples, rim).min(axis=1)
+        clear = np.divide(to_rim[:, None] + to_rim, distances, out=np.ones(distances.shape), where=distances > 0)
         weights = np.minimum(clear, 1) ** 4 + _LEAST_WEIGHT
     fit = generalized_mds(distances, target, weights, **options)
-    return SurfaceMatch(frozen(surface.vertices[samples]), fit.coordinates, fit)
+    return SurfaceMatch(frozen(surface.positions(samples)), fit.coordinates, fit)

@@ -21,6 +21,7 @@ MOST_VERTICES = 200_000
 class Mesh(Space):
     """A surface of triangles, with distances measured over it. Coordinates are 3-D points on it.
 
+    A distance is the length of a real path, within 1 % of the shortest, whatever the triangles' sizes and shapes.
     Needs the ``mesh`` extra. Vertices that no face uses are dropped.
 
     Parameters
@@ -51,8 +52,9 @@ class Mesh(Space):
         used, renumbered = np.unique(faces, return_inverse=True)
         self.vertices: Floats = frozen(vertices[used])
         self.faces: Indices = frozen(renumbered.reshape(-1, 3))
-        if not np.ptp(self.vertices, axis=0).any():
-            raise InputError("The mesh is empty: all its vertices coincide.")
+        corners = self.vertices[self.faces] / (np.ptp(self.vertices) or 1)
+        if not np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).any():
+            raise InputError("The mesh is empty: none of its triangles has any area.")
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
@@ -71,14 +73,15 @@ class Mesh(Space):
 
     def distances(self, a: Floats, b: Floats) -> Floats:
         """The distances over the surface between its points nearest to each row of `a` and of `b`."""
-        return self._geodesics.among(self._geodesics.nearest(np.vstack([a, b])))[0][: len(a), len(a) :]
+        starts, ends = (self._geodesics.nearest(np.asarray(points, dtype=float)) for points in (a, b))
+        return self._geodesics.between(starts, ends)
 
     @one_blas_thread()
     def _embed(self, task: Task) -> Placed:
         from ._surfaces.solver import embed
 
         spots, run, stresses = embed(task, self._geodesics)
-        return Placed(self, Outcome(run, stresses), run.points, self._geodesics.among(spots)[0])
+        return Placed(self, Outcome(run, stresses), run.points, self._geodesics.slopes(spots, spots)[0])
 
     def _place(self, anchors: Floats, targets: Floats, weights: Floats, unit: float) -> Floats:
         from ._surfaces.solver import place_on
@@ -91,14 +94,11 @@ class Mesh(Space):
 
         return Geodesics(self.vertices, self.faces)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.vertices, self.faces)  # without the geodesics, which are large and quick to rebuild
+
     def __repr__(self) -> str:
         return f"Mesh({len(self.vertices):,} vertices, {len(self.faces):,} faces)"
-
-
-def distances_over(mesh: Mesh, points: Floats, places: Floats) -> Floats:
-    """Distances over the surface, with a row per point and a column for the vertex nearest to each place."""
-    geodesics = mesh._geodesics
-    return geodesics.fields(geodesics.nearest(points), scipy.spatial.KDTree(geodesics.vertices).query(places)[1])
 
 
 def _check_surface(faces: Indices) -> None:

@@ -35,7 +35,7 @@ def test_a_plain_table_with_gaps_and_a_new_object():
     table[::7] = np.nan
     fit = generalized_mds(table, sheet_mesh(2500, 1))
     assert np.median(np.linalg.norm(fit.coordinates - rolled(points[1:], 1), axis=1)) < 0.01 * DIAMETER
-    assert_allclose(fit.project(cdist(points[:1], points[1:])), rolled(points[:1], 1), atol=0.08)
+    assert_allclose(fit.project(cdist(points[:1], points[1:])), rolled(points[:1], 1), atol=0.01)
 
 
 def test_a_part_into_the_whole():
@@ -55,12 +55,6 @@ def test_bent_copies_are_nearer_than_other_shapes():
     others = [Mesh(rolled(points * [0.85, 1.15], 1), faces), Mesh(dented, faces)]
     near, far = ([match_surfaces(flat, mesh, 30).distortion for mesh in meshes] for meshes in (bent, others))
     assert 2 * max(near) < min(far)
-
-
-def test_distances_come_from_few_of_the_vertices():
-    target = sheet_mesh(20_000, 1)
-    assert match_surfaces(sheet_mesh(400, 0), target, 12, n_init=2, progress=False).distortion < 0.02
-    assert target._geodesics.from_vertex.cache_info().misses < 2500
 
 
 @pytest.mark.parametrize("kind", ["obj", "ply", "off"])

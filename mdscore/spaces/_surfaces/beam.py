@@ -1,8 +1,9 @@
-"""Rough placements of a few objects on a mesh's vertices, by beam search."""
+"""Rough placements of a few objects on a mesh, by beam search."""
 
 import numpy as np
 
 from ..._base.arrays import Floats, Indices
+from .atlas import Spots
 from .geodesics import Geodesics
 from .sampling import spread_out
 
@@ -11,7 +12,7 @@ _BEAM = 2000  # partial placements that a search keeps
 _SEEDS = 12  # objects against which it measures the others
 
 
-def varied_placements(mesh: Geodesics, targets: Floats, weights: Floats, count: int, first: int) -> list[Indices]:
+def varied_placements(mesh: Geodesics, targets: Floats, weights: Floats, count: int, first: int) -> list[Spots]:
     """Placements from several searches, since each is at the mercy of the objects that it places first."""
     landmarks, between = mesh.landmarks
     found = []
@@ -22,12 +23,12 @@ def varied_placements(mesh: Geodesics, targets: Floats, weights: Floats, count: 
         # Very uneven weights leave little to prune by, so some searches flatten them.
         cut, power = np.ix_(order, order), (0.5, 0.1, 1)[search % 3]
         beams = _placements(between, targets[cut], weights[cut] ** power, share)
-        found += [landmarks[beam][np.argsort(order)] for beam in beams]
+        found += [landmarks[beam[np.argsort(order)]] for beam in beams]
     return found
 
 
 def _placements(between: Floats, targets: Floats, weights: Floats, count: int) -> list[Indices]:
-    """Good and clearly different ways to put the objects on landmark vertices, by a beam search."""
+    """Good and clearly different ways to put the objects on landmarks, by a beam search."""
     beam, costs = np.arange(len(between))[:, None], np.zeros(len(between), np.float32)
     for k in range(1, len(targets)):
         grown = np.repeat(costs[:, None], len(between), axis=1)

@@ -1,50 +1,86 @@
-"""One descent over the faces of a mesh."""
+"""Descents over the faces of a mesh, by Levenberg–Marquardt steps in the planes that the points stand on."""
+
+from typing import Any
 
 import numpy as np
 
 from ..._base.arrays import Floats
 from ..._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, Run
-from .geodesics import Geodesics, Spots
+from .atlas import Complexes, Spots
+from .geodesics import Geodesics
+
+_FIRST_DAMPING = 1e-3
+_RETRIES = 4  # of a step that fails, each with more damping
+_NOISE = 0.02  # gains are judged against at least this stress, since the distances are not exact
+_SLIDES = 8
 
 
 def descend(
-    mesh: Geodesics, spots: Spots, targets: Floats, weights: Floats, tol: float, max_iter: int
+    mesh: Geodesics, spots: Spots, targets: Floats, weights: Floats, tol: float, max_iter: int, bar: float = np.inf
 ) -> tuple[Spots, Run]:
-    """Levenberg–Marquardt steps in the planes of the faces that the points stand on."""
-    total, n, damping = (weights * np.square(targets)).sum() or 1.0, len(targets), 1e-3
+    """Move all the spots together, until a step gains less than `tol` of the stress, or none can get it below `bar`."""
+    total, n, damping = (weights * np.square(targets)).sum() or 1.0, len(targets), _FIRST_DAMPING
 
     def stress_of(distances: Floats) -> float:
         return float(np.sqrt((weights * np.square(distances - targets)).sum() / total))
 
-    distances, corners = mesh.among(spots)
-    history = [stress_of(distances)]
-    while not (stopped := _reason_to_stop(history, tol, max_iter)):
-        triangles = mesh.vertices[mesh.faces[spots.faces]]
-        sides = triangles[:, 1:] - triangles[:, :1]
-        frames = np.linalg.svd(sides, full_matrices=False).Vh
-        slopes = (corners[:, :, 1:] - corners[:, :, :1]) @ np.linalg.pinv(sides @ frames.mT).mT
+    distances, headings = mesh.slopes(spots, spots)
+    history, gaining = [stress_of(distances)], True
+    while gaining and history[-1] >= EXACT and len(history) <= max_iter:
+        slopes, before, least_gain = _as_pairs(headings), history[-1], tol * max(history[-1], _NOISE)
         weighted = weights[:, :, None] * slopes
         curvature = np.einsum("ijk,jil->ikjl", weighted, slopes)
         curvature[np.arange(n), :, np.arange(n), :] = weighted.mT @ slopes
         gradient = np.einsum("ijk,ij->ik", weighted, distances - targets).ravel()
-        for _ in range(5):
+        for _ in range(_RETRIES):
             damped = curvature.reshape(2 * n, 2 * n) + damping * (weights.sum() / n + 1e-9) * np.eye(2 * n)
-            trial = mesh.moved(spots, -np.einsum("ik,ikx->ix", np.linalg.solve(damped, gradient).reshape(n, 2), frames))
-            measured = mesh.among(trial)
-            if stress_of(measured[0]) < history[-1]:
-                spots, (distances, corners), damping = trial, measured, damping / 4
+            steps = _steps_within(damped, gradient, mesh.outward(spots))
+            hoped = np.sqrt(max(before**2 + 2 * gradient @ steps / total, 0))
+            if hoped > min(before - least_gain, bar):
+                break
+            trial = mesh.moved(spots, steps.view(complex))
+            measured = mesh.slopes(trial, trial)
+            if stress_of(measured[0]) < before:
+                spots, (distances, headings), damping = trial, measured, damping / 4
                 history.append(stress_of(distances))
                 break
-            damping *= 8
-        else:
-            stopped = SETTLED
-            break
+            damping = max(16 * damping, 0.1)
+        gaining = before - history[-1] > least_gain
+    stopped = PERFECT if history[-1] < EXACT else OUT_OF_STEPS if gaining else SETTLED
     return spots, Run(mesh.positions(spots), np.array(history), stopped)
 
 
-def _reason_to_stop(history: list[float], tol: float, max_iter: int) -> str:
-    if history[-1] < EXACT:
-        return PERFECT
-    if len(history) > 2 and history[-3] ** 2 - history[-1] ** 2 <= tol * history[-1] ** 2:
-        return SETTLED
-    return OUT_OF_STEPS if len(history) > max_iter else ""
+def _steps_within(curvature: Floats, gradient: Floats, outward: Complexes) -> Floats:
+    """Newton's steps, with a stiff spring on each spot that would otherwise step off the boundary."""
+    n, held = len(outward), np.zeros(len(outward), bool)
+    while True:
+        normals, stiffened = _as_pairs(outward * held), curvature.reshape(n, 2, n, 2).copy()
+        stiffened[np.arange(n), :, np.arange(n), :] += 1e4 * curvature.max() * normals[:, :, None] * normals[:, None]
+        steps: Any = -np.linalg.solve(stiffened.reshape(2 * n, 2 * n), gradient)
+        leaving = ~held & ((steps.view(complex) * outward.conj()).real > 0)
+        if not leaving.any():
+            return steps
+        held |= leaving
+
+
+def slide(mesh: Geodesics, spots: Spots, anchors: Spots, targets: Floats, weights: Floats) -> Spots:
+    """Move each spot by itself, to fit its row of distances to the anchors."""
+    (distances, headings), damping = mesh.slopes(spots, anchors), np.full(len(spots), _FIRST_DAMPING)
+    for _ in range(_SLIDES):
+        slopes = _as_pairs(headings)
+        weighted = (weights[:, :, None] * slopes).mT
+        damped = weighted @ slopes + (damping * weights.sum(axis=1))[:, None, None] * np.eye(2)
+        steps = -np.linalg.solve(damped, weighted @ (distances - targets)[:, :, None])
+        trial = mesh.moved(spots, steps.ravel().view(complex))
+        reached, turned = mesh.slopes(trial, anchors)
+        better = (weights * (np.square(reached - targets) - np.square(distances - targets))).sum(axis=1) < 0
+        if not better.any() and damping.min() > 1:
+            break
+        spots = Spots(np.where(better, trial.faces, spots.faces), np.where(better, trial.places, spots.places))
+        distances[better], headings[better] = reached[better], turned[better]
+        damping *= np.where(better, 1 / 4, 16)
+    return spots
+
+
+def _as_pairs(headings: Complexes) -> Floats:
+    return np.stack([headings.real, headings.imag], axis=-1)

@@ -1,9 +1,8 @@
-"""The optional packages that meshes need."""
+"""The optional package that meshes need."""
 
 try:
-    import potpourri3d
     import trimesh
 except ImportError as error:
-    raise ImportError('Meshes need potpourri3d and trimesh. Install the extra: pip install ".[mesh]"') from error
+    raise ImportError('Meshes need trimesh. Install the extra: pip install ".[mesh]"') from error
 
-__all__ = ["potpourri3d", "trimesh"]
+__all__ = ["trimesh"]

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from ..._base.arrays import Floats, Indices
+from ..._base.arrays import Floats
 from ..._base.progress import Progress
 from ..._base.runs import Run
 from .._task import Task
+from .atlas import Spots
 from .beam import SEARCHES, varied_placements
-from .descent import descend
-from .geodesics import Geodesics, Spots
+from .descent import descend, slide
+from .geodesics import Geodesics
 from .sampling import spread_out
 
 _COARSE = 24  # objects that the coarse search places
 _STARTS, _FINALISTS = 15, 3
+_RIVAL = 2  # a start with more than this times the best stress is given up
 _ROUNDS = 4  # of starts, until three agree on the best placement
 
 
@@ -29,8 +31,9 @@ def embed(task: Task, mesh: Geodesics) -> tuple[Spots, Run, Floats]:
     gap, rounds = 0.05 * targets.max(), 1 if settings.n_init else _ROUNDS
     with Progress("Scaling onto a mesh", rounds * count, "start", settings.progress) as bar:
         for attempt in range(rounds):
-            for vertices in varied_placements(mesh, *coarse, count, attempt * SEARCHES):
-                ends.append(descend(mesh, mesh.at_vertices(vertices), *coarse, 10 * tol, 8))
+            for placement in varied_placements(mesh, *coarse, count, attempt * SEARCHES):
+                best = min((run.stress for _, run in ends), default=np.inf)
+                ends.append(descend(mesh, placement, *coarse, 10 * tol, 8, _RIVAL * best))
                 bar.update()
             ends.sort(key=lambda end: end[1].stress)
             if sum(_apart(ends[0][1], run) <= gap for _, run in ends) >= 3:
@@ -38,11 +41,11 @@ def embed(task: Task, mesh: Geodesics) -> tuple[Spots, Run, Floats]:
         # A nearly symmetric shape has close rivals that only the whole sample can tell apart.
         finals = []
         for anchors, coarse_run in _distinct(ends, gap)[:_FINALISTS]:
-            if coarse_run.stress > 2 * ends[0][1].stress:
+            if coarse_run.stress > _RIVAL * ends[0][1].stress:
                 break
             # A pair with no weight still gives a rough length, which places an object that has no other.
-            spots = mesh.at_vertices(_best_places(mesh.fields(anchors), targets[:, order], weights[:, order] + 1e-6))
-            spots = mesh.at_vertices(_best_places(mesh.fields(spots), targets, weights))
+            spots = _best_sites(mesh, anchors, targets[:, order], weights[:, order] + 1e-6)
+            spots = _best_sites(mesh, spots, targets, weights)
             finals.append(descend(mesh, spots, targets, weights, tol, settings.max_iter))
     spots, run = min(finals, key=lambda end: end[1].stress)
     return spots, run, np.array([end[1].stress for end in ends])
@@ -60,12 +63,13 @@ def _distinct(ends: list[tuple[Spots, Run]], gap: float) -> list[tuple[Spots, Ru
     return kept
 
 
-def _best_places(fields: Floats, targets: Floats, weights: Floats) -> Indices:
-    """For each object, the column of `fields` whose distances from the anchors fit it best."""
-    weights, pulls = weights.astype(fields.dtype), (weights * targets).astype(fields.dtype)
-    return (weights @ np.square(fields) - 2 * pulls @ fields).argmin(axis=1)
+def _best_sites(mesh: Geodesics, anchors: Spots, targets: Floats, weights: Floats) -> Spots:
+    """For each object, the site whose distances from the anchors fit it best."""
+    distances = mesh.between(anchors, mesh.sites)
+    return mesh.sites.spots[(weights @ np.square(distances) - 2 * (weights * targets) @ distances).argmin(axis=1)]
 
 
 def place_on(mesh: Geodesics, anchors: Floats, targets: Floats, weights: Floats) -> Floats:
-    """New objects at their best vertices, among anchors that stay where they are."""
-    return mesh.vertices[_best_places(mesh.fields(mesh.nearest(anchors)), targets, weights)]
+    """The best places for new objects, among anchors that stay where they are."""
+    fixed = mesh.nearest(anchors)
+    return mesh.positions(slide(mesh, _best_sites(mesh, fixed, targets, weights), fixed, targets, weights))

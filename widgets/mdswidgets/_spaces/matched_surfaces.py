@@ -10,7 +10,7 @@ from mdscore import (
     TooLargeError,
     match_surfaces,
 )
-from mdscore._internal import Floats, distances_over
+from mdscore._internal import Floats
 from mdscore.spaces import Mesh
 
 from .._kit.controls import one_of, scrubber
@@ -113,7 +113,7 @@ def _palette(samples: Floats) -> Floats:
 
 def _side(mesh: Mesh, samples: Floats, match: SurfaceMatch) -> Side:
     """A mesh whose faces blend the colours of the samples that are near them over the surface."""
-    gaps = distances_over(mesh, samples, mesh.vertices[mesh.faces].mean(axis=1)).T
+    gaps = mesh.distances(samples, mesh.vertices[mesh.faces].mean(axis=1)).T
     spacing = np.sort(match.embedding.dissimilarities.values, axis=1)[:, 1].max()  # the widest gap to a neighbour
     weights = (gaps / spacing + 0.1) ** -4.0  # so steep that a face mostly takes its nearest sample's colour
     colours = weights @ _palette(match.source_points) / weights.sum(axis=1, keepdims=True)
