@@ -36,9 +36,10 @@ def listed(line, table=TABLE):
         ONE_WAY.assign(minutes=7.5).rename(columns={"km": "Distance"}).to_csv(index=False),
         "Road survey,2020\n\n" + ONE_WAY.to_csv(index=False, lineterminator="\n,,\n") + "Source,an atlas\n",
         listed("{}\t{}\t{}\t1e-9\t25/1000"),
+        listed("{}\t{}\t{}\t250\t3\t0\t1\t250\t1\t250\t2e-80\t410"),
         "IID1\tx\tIID2\tDST\n" + listed("{}\t-\t{}\t{}"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_lists_as_people_and_tools_write_them(text):
     assert_frame_equal(read(text), TABLE, check_exact=True)

@@ -4,6 +4,7 @@ import io
 import random
 import re
 from itertools import combinations, permutations, product
+from operator import ge, gt, le, lt, ne
 
 import numpy as np
 import pytest
@@ -29,13 +30,14 @@ VALUES = {
     "whole": (300, "{:.0f}"),
     "grouped": (1200, "{:,.0f}"),
 }
+# Whether the cell in a row and a column is written.
 SHAPES = {
     "full": lambda i, j: True,
-    "blank diagonal": lambda i, j: i != j,
-    "lower": lambda i, j: j <= i,
-    "strictly lower": lambda i, j: j < i,
-    "upper": lambda i, j: j >= i,
-    "strictly upper": lambda i, j: j > i,
+    "blank diagonal": ne,
+    "lower": ge,
+    "strictly lower": gt,
+    "upper": le,
+    "strictly upper": lt,
 }
 SIDES = ["both", "named corner", "no corner", "side", "header", "none", "count and side", "count", "pairs"]
 

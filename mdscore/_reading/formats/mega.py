@@ -50,9 +50,7 @@ def _without_comments(text: str) -> str:
 
 def _side(rows: list[str], n: int, declared: str) -> Side:
     """The triangle that the lines show, if there is one for each row; else the declared one."""
-    if len(rows) in (n - 1, n) and (growth := len(rows[-1].split()) - len(rows[0].split())) in (
-        len(rows) - 1,
-        1 - len(rows),
-    ):
-        return "lower" if growth >= 0 else "upper"
+    widths = [len(row.split()) for row in rows]
+    if len(rows) in (n - 1, n) and len(set(widths)) == len(rows) > 1:
+        return "lower" if widths[0] < widths[-1] else "upper"
     return "upper" if declared.startswith("upper") else "lower"

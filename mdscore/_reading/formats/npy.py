@@ -17,7 +17,7 @@ def matches(file: File) -> bool:
 def read(file: File) -> list[Table]:
     try:
         array = np.load(io.BytesIO(file.raw), allow_pickle=False)
-    except (ValueError, EOFError, MemoryError) as error:
+    except Exception as error:  # a damaged header raises whatever Python's own parser does
         raise InputError(f"The NumPy file cannot be read: {str(error).rstrip('.')}. Save a plain array.") from error
     tables = array if array.ndim == 3 and array.size else [array]
     return [(np.asarray(square_table(table)[0], dtype=float), None) for table in tables]
