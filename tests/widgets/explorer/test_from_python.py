@@ -70,6 +70,17 @@ def test_a_fitted_map_is_kept_until_its_table_changes(eurodist):
     assert ask(explorer, type="undo")["error"] == "There is nothing to undo."
 
 
+@pytest.mark.parametrize(
+    "fit", [lambda: mdscore.landmark_mds(cloud(300, 4)), lambda: mdscore.procrustes(cloud(9, 2), cloud(9, 2, seed=1))]
+)
+def test_a_map_with_no_table_cannot_be_fitted_again(fit):
+    given = fit()
+    explorer = Explorer(given, {"side": given.coordinates[:, 0] > 0}, color="side").prepare()
+    assert_allclose(explorer._fit["points"], given.coordinates, atol=1e-6)
+    with pytest.raises(mdscore.InputError, match="no table behind it"):
+        explorer.method = "metric"
+
+
 @pytest.mark.parametrize("count", [12, 20])
 def test_metadata_does_not_pass_to_other_numbered_objects(dune, count):
     explorer = Explorer(dune, datasets.dune_environment(), color="Management")

@@ -115,7 +115,8 @@ class Exploration:
             shares, whole = axis_shares(fit)
             drawn["axisNames"] = [f"{name} ({percent(shares[k])} of the {whole})" for k, name in enumerate(names)]
             drawn["bars"] = _bars(fit, shares.tolist(), whole)
-            sentences.append(f"The axes carry {percent(shares.sum())} of the {whole}.")
+            carry = "axis carries" if fit.n_components == 1 else "axes carry"
+            sentences.append(f"The {carry} {percent(shares.sum())} of the {whole}.")
             if choice.method == "classical" and choice.correction != "none":
                 self._mark_as_corrected(drawn["misfit"])
                 constant = added_constant(fit.dissimilarities)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mdscore import Dissimilarities, Embedding, InputError, Map, MDSWarning
-from mdscore._internal import as_dissimilarities, frame_by_label, label_key
+from mdscore._internal import as_dissimilarities, checked_labels, frame_by_label, label_key
 
 from .._kit.outside import Labels
 
@@ -26,6 +26,8 @@ class Study:
     @classmethod
     def of(cls, data: Any, signed: bool) -> Self:
         """From dissimilarities, a fitted map or None. Non-metric scaling can take `signed` values."""
+        if hasattr(data, "coordinates") and not isinstance(data, Map):  # such as a Procrustes result
+            data = Map(coordinates=data.coordinates, labels=checked_labels(data.labels, len(data.coordinates)))
         if isinstance(data, Map):
             return cls(data.dissimilarities if isinstance(data, Embedding) else None, given=data)
         return cls(None if data is None else as_dissimilarities(data, signed=signed))
