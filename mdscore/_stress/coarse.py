@@ -1,50 +1,87 @@
-"""The search on a large table: many starts on a small sample, and the best few on ever larger ones."""
+"""The search on a large table: many starts on a small sample, and the best few on larger ones."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy  # its parts load on first use
 
 from .._base.arrays import Floats, Indices, evenly
 from .._base.parallel import spans
 from .._base.runs import Run, agrees
 from ..spaces._placement import costs_at, slide
 from .descent import Descender
-from .graphs import routes_from
+from .graphs import completed, routes_from
 from .model import Model
 from .problem import Problem
 from .rigidity import undetermined
-from .search import PACE, escape, explore, leader, screening_tol
+from .search import PACE, RESOLUTION, escape, explore, leader
 from .starts import Starts
 
-_SMALLEST_SAMPLE = 110  # at most
-_GROWTH = 4
+_FIRST_SAMPLE, _SECOND_SAMPLE = 90, 300  # objects, at most
 _CELLS = 30  # regions of the table, each of which gives a sample its fair share of objects
-_ANCHORS = 128  # objects against which the others are placed
-_SAMPLING_ERROR = 0.3  # divided by √size: how far behind on a sample the best map of the whole may lie
-_WORK_PER_LEVEL, _MOST_RIVALS = 1_500_000, 5  # the work is in pairs per step; see `Model.cost`
-_LEVEL_TOL = 1e-4
+_RESOLUTION = 2e-3  # of the stress; a sample cannot tell smaller differences
+_SAMPLING_ERROR = 0.05  # how far behind on the first sample the best map of the whole may lie
+_CLOSE_CONTEST = 0.01  # chance alone gives a lead of about half this share on the second sample
+_SAME_SHAPE = 0.07  # maps whose distances differ by less than this share will end alike
+_CLUSTER_GAP = 2.2  # a table has clusters if its spanning tree has links of this many times the usual length
+_PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of a table without clusters
+_CLUSTERED_STARTS = 60, 12  # and of one with them
+_WORK_OF_FINALS = 1_200_000  # in pairs per step; see `Model.cost`
+_LARGEST_ESCAPED = 600  # objects; among more, a few trapped points no longer show in the stress
 
 
-def coarse_to_fine(descender: Descender, starts: Starts, first: Floats) -> tuple[list[Run], str]:
-    """Loose descents on the whole table from the maps that did best on samples, and a note of how they were found."""
+@dataclass(frozen=True)
+class _Level:
+    """Descents on a sample."""
+
+    sample: Indices
+    model: Model
+    runs: list[Run]  # the first is from the table's own first start
+
+
+def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: float) -> tuple[list[Run], str]:
+    """Descents on the whole table from the starts that did best on samples, and a note of how they were chosen."""
     model, order = descender.model, _balanced_order(descender.model.problem)
-    stride = 2 ** int(np.ceil(np.log2(len(order) / _SMALLEST_SAMPLE)))
-    sample = order[::stride]
-    if undetermined(model.problem.among(sample), model.space._freedom):
+    n, sample = len(order), evenly(order, _FIRST_SAMPLE)
+    if undetermined(small := model.problem.among(sample), model.space._freedom):
         return explore(descender, starts, first[None], 2), ""
-    level = descender.among(sample)
-    runs = explore(level, replace(starts, model=level.model), first[None, sample], None)
-    note = f"chosen from {len(runs)} on a sample of {len(sample)} objects"
-    while stride > 1:
-        stride = max(1, stride // _GROWTH)
-        larger = order[::stride] if stride > 1 else np.arange(len(order))
-        finer = descender.among(larger) if stride > 1 else descender
-        rivals = _rivals(runs, int(np.clip(_WORK_PER_LEVEL / finer.model.cost, 1, _MOST_RIVALS)))
-        grown = [_extended(model.problem, level.model, run.points, sample, larger) for run in rivals]
-        runs = finer.begin(np.array(grown), max(_LEVEL_TOL, screening_tol(finer)), PACE)
-        runs[leader(runs)] = escape(finer, runs[leader(runs)], starts.rng)
-        sample, level = larger, finer
+    is_hard = model.is_rugged or _has_clusters(small)
+
+    def search(sample: Indices, others: list[Floats], count: int) -> _Level:
+        level = descender.among(sample)
+        firsts = np.array([first[sample], *others])
+        return _Level(
+            sample, level.model, explore(level, replace(starts, model=level.model), firsts, count, _RESOLUTION)
+        )
+
+    # 1. Try other starts beside the first, on a small sample.
+    level = search(sample, [], _CLUSTERED_STARTS[0] if is_hard else _PROBES)
+    note = f"chosen from {len(level.runs)} on a sample"
+    rivals = _rivals(level, _SAMPLING_ERROR)
+
+    # 2. If any has a claim, let a larger sample judge between them.
+    if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, _RESOLUTION):
+        sample = evenly(order, min(n, _SECOND_SAMPLE))
+        others = [_extended(model.problem, level, run.points, sample) for run in rivals[:_MOST_RIVALS]]
+        level = search(sample, others, _CLUSTERED_STARTS[1] if is_hard else 1 + len(others))
+        rivals = _rivals(level, _SAMPLING_ERROR / 3)
+
+    # 3. Descend on the whole. The first start has seen every object, so it wins a close contest.
+    if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, _CLOSE_CONTEST):
+        finalists = rivals[: int(np.clip(_WORK_OF_FINALS / model.cost, 3 if is_hard else 1, _MOST_RIVALS))]
+        grown = np.array([_extended(model.problem, level, run.points, np.arange(n)) for run in finalists])
+    else:
+        grown = first[None]
+    runs = descender.begin(grown, tol, 5 * PACE)
+    if n <= _LARGEST_ESCAPED or model.is_rugged:
+        runs[leader(runs)] = escape(descender, runs[leader(runs)], starts.rng, RESOLUTION)
     return runs, note
+
+
+def _has_clusters(problem: Problem) -> bool:
+    """Whether wide gaps part the objects into four or more groups, which can be laid out in many ways."""
+    links = scipy.sparse.csgraph.minimum_spanning_tree(completed(problem) / problem.typical + 1e-6).data
+    return bool(np.sort(links)[-3] > _CLUSTER_GAP * np.median(links))
 
 
 def _balanced_order(problem: Problem) -> Indices:
@@ -53,24 +90,27 @@ def _balanced_order(problem: Problem) -> Indices:
     return problem.in_order[np.argsort(routes.argmin(axis=0), kind="stable")]
 
 
-def _rivals(runs: list[Run], most: int) -> list[Run]:
-    """The best few different minima, as long as they could be the best of the whole table."""
-    kept = [runs[leader(runs)]]
-    margin = _SAMPLING_ERROR / np.sqrt(len(kept[0].points))
-    for run in sorted(runs, key=lambda run: run.stress):
-        if agrees(run.stress, kept[0].stress, margin) and not agrees(run.stress, kept[-1].stress, margin / 20):
+def _rivals(level: _Level, margin: float) -> list[Run]:
+    """The different maps whose stress is within this share of the best, in order."""
+    best, kept, shapes = level.runs[leader(level.runs)], [], list[Floats]()
+    for run in [best, *sorted(level.runs, key=lambda run: run.stress)]:
+        points = evenly(run.points, _FIRST_SAMPLE)
+        shape = level.model.space.distances(points, points)
+        is_new = all(np.linalg.norm(shape - other) > _SAME_SHAPE * np.linalg.norm(other) for other in shapes)
+        if is_new and agrees(run.stress, best.stress, margin):
             kept.append(run)
-    return kept[:most]
+            shapes.append(shape)
+    return kept
 
 
-def _extended(problem: Problem, coarse: Model, points: Floats, sample: Indices, objects: Indices) -> Floats:
-    """Each of the objects at its best place in the map of the sample."""
-    chosen, curve, space = evenly(np.arange(len(sample)), _ANCHORS), coarse.curve(points), coarse.space
+def _extended(problem: Problem, level: _Level, points: Floats, objects: Indices) -> Floats:
+    """Each of the objects at its best place in a map of the sample."""
+    chosen, curve, space = evenly(np.arange(len(points)), _FIRST_SAMPLE), level.model.curve(points), level.model.space
     anchors, placed = points[chosen], np.empty((len(objects), points.shape[1]))
     candidates = (anchors + np.roll(anchors, 1, axis=0) / 100) / 1.01  # beside the anchors, not on them
     for band in spans(len(objects), 512):
-        targets, weights = problem.rows(objects[band], sample[chosen])
+        targets, weights = problem.rows(objects[band], level.sample[chosen])
         targets, weights = curve(targets), weights + 1e-12
         nearest = candidates[costs_at(space, candidates, anchors, targets, weights).argmin(axis=1)]
-        placed[band] = slide(space, nearest, anchors, targets, weights, steps=2)[0]
+        placed[band] = slide(space, nearest, anchors, targets, weights, steps=1)[0]
     return placed

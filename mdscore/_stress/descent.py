@@ -68,6 +68,13 @@ class Descender:
         # What a rough objective gets wrong is mostly undone by one or two steps.
         return self.resume([run], tol, on_trust=run.stopped == SETTLED)[0]
 
+    def no_worse_than(self, start: Floats, run: Run, tol: float) -> Run:
+        """The run, unless a rough objective has led it above its start: then a descent on the real one."""
+        if not self._rough:
+            return run
+        standing = self._descend(self._real, self.model.constraint.admit(start[None]), Stopping(0, 0, np.zeros(1, int)))
+        return run if run.stress <= standing[0].stress else self.resume(standing, tol)[0]
+
     def _descend(self, terrain: Terrain, starts: Floats, stopping: Stopping) -> list[Run]:
         vectors, keep = starts.reshape(len(starts), -1), self.settings.keep_iterates
         paths = minimise(terrain, vectors, stopping, self._memory, keep, self._report)

@@ -13,10 +13,10 @@ _WORTHWHILE = 1e-3  # of a point's own stress
 _TRAPPED_SHARE = 0.1  # more points than this cannot be moved at once, since each move takes the rest as fixed
 
 
-def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: int) -> Floats:
+def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: int, least_gain: float) -> Floats:
     """A batch of starts, perhaps empty, that differ from this minimum only a little.
 
-    The first puts points where they would be better off. The `gambles` move points although each alone would lose
+    The first puts points where they would be better off, if the stress would lose the share `least_gain`. The `gambles` move points although each alone would lose
     by it: once the others adjust, the map may gain.
     """
     (elsewhere, gains), n, in_order = _second_homes(model, points, rng), len(points), model.problem.in_order
@@ -33,7 +33,7 @@ def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: in
         start[group] = points[rng.permutation(group)]
     for start in starts[3::3]:  # jolt every point a little, past the nearest kinks
         start += rng.standard_normal(points.shape)[model.problem.ranks] * points.std() * 10 ** rng.uniform(-1.3, -0.6)
-    return starts if len(trapped) else starts[1:]
+    return starts if gains[trapped].sum() > least_gain * n else starts[1:]
 
 
 def _second_homes(model: Model, points: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ from .transforms import TransformMaker
 
 Objective = Callable[[Floats], tuple[Floats, Floats]]
 
-_MOST_KEPT = 1500  # objects up to which the tiles are kept ready; a larger table is read again for each step
+_MOST_KEPT = 600  # objects up to which the tiles are kept ready; a larger table is read again for each step
 
 
 class ListedStress:

@@ -131,10 +131,10 @@ class Problem:
     def row_squares(self) -> Floats:
         """Σw·d² over each object's pairs."""
         sums = np.empty(len(self))
-        for band in self.bands():
-            targets, _ = self.block(rows := slice(band[0], band[-1] + 1))
+        for rows in spans(len(self), max(1, _CELLS_PER_BAND // len(self))):
+            targets = self.block(rows)[0]
             sums[rows] = np.vecdot(targets, targets if self.weights is None else targets * self.weights[rows])
-        return sums if self.weights is not None else sums - self.as_targets(np.zeros(1)) ** 2
+        return sums if self.weights is not None else sums - (self.offset / self.base) ** 2  # less the diagonal
 
     @cached_property
     def total(self) -> float:

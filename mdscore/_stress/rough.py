@@ -12,7 +12,7 @@ from .problem import Problem
 from .transforms import Monotone
 
 # The numbers of objects from which each stand-in is used.
-_SINGLE_PRECISION_FROM, _BANDED_FROM = 1500, 400
+_SINGLE_PRECISION_FROM, _BANDED_FROM = 50, 300
 # Smaller cells let larger tiles stay in cache, and with fewer tiles the threads wait less for each other.
 _SINGLE_PRECISION_SIDE = 384
 
@@ -28,11 +28,11 @@ def rough_version(objective: Objective, problem: Problem, space: Space) -> Objec
 
 
 def _in_single_precision(problem: Problem) -> Objective:
-    """Twice as fast, mostly because NumPy's square root is."""
+    """Twice as fast. It blurs distances below a thousandth of the map's size; the real objective mends those."""
     unit, pieces = problem.typical, []
     for tile in upper_tiles(len(problem), _SINGLE_PRECISION_SIDE):
         targets, weights = problem.block(tile)
-        pieces.append((*tile, ((targets / unit).astype(np.float32), weights)))
+        pieces.append((*tile, (np.multiply(targets, 1 / unit, out=np.empty(targets.shape, np.float32)), weights)))
 
     def rough(points: Floats) -> tuple[Floats, Floats]:
         losses, gradients = tiled_stress(FlatFrame(points / unit, np.float32), pieces, lambda block, _: block)

@@ -11,7 +11,7 @@ from .escapes import ways_out
 from .model import Model
 from .starts import Starts
 
-SCREENING_TOL = 1e-5  # enough to tell whether two starts have reached the same minimum
+RESOLUTION = 1e-4  # two starts have reached the same minimum if their stresses differ by less than this share
 PACE = 0.02  # a start is given up once two steps close less than this share of its gap to the best
 
 # Work is counted in pairs per step; see `Model.cost`.
@@ -23,12 +23,14 @@ _MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 9, 400_000
 _GOOD_ENOUGH = 1e-6  # a stress that no other start could usefully lower
 
 
-def explore(descender: Descender, starts: Starts, firsts: Floats, count: int | None) -> list[Run]:
+def explore(
+    descender: Descender, starts: Starts, firsts: Floats, count: int | None, resolution: float = RESOLUTION
+) -> list[Run]:
     """Loose descents from `count` starts, `firsts` among them. By default, from as many as the table calls for."""
     cost = descender.model.cost
     per_round = int(np.clip(_WORK_PER_ROUND / cost, *_STARTS_PER_ROUND))
     most = count or int(np.clip(_WORK_IN_ALL / cost, *_STARTS_IN_ALL))
-    tol = screening_tol(descender)
+    tol = screening_tol(descender, resolution)
     runs: list[Run] = []
     parent, best, idle_rounds = firsts[0], np.inf, 0
     while len(runs) < most:
@@ -39,42 +41,43 @@ def explore(descender: Descender, starts: Starts, firsts: Floats, count: int | N
 
         # 2. Free the trapped points of a new leader; among kinks, those of each round's best.
         lead = leader(batch)
-        if descender.model.finest_tol or not agrees(best, batch[lead].stress):
-            batch[lead] = escape(descender, batch[lead], starts.rng)
-        idle_rounds = idle_rounds + 1 if agrees(best, batch[lead].stress) else 0
+        if descender.model.finest_tol or not agrees(best, batch[lead].stress, resolution):
+            batch[lead] = escape(descender, batch[lead], starts.rng, resolution)
+        idle_rounds = idle_rounds + 1 if agrees(best, batch[lead].stress, resolution) else 0
         runs += batch
         lead = leader(runs)
         parent, best = runs[lead].points, runs[lead].stress
 
         # 3. Stop early on an easy table.
-        witnesses = sum(agrees(run.stress, best, max(1e-4, 100 * descender.model.finest_tol)) for run in runs)
+        witnesses = sum(agrees(run.stress, best, max(resolution, 100 * descender.model.finest_tol)) for run in runs)
         if not count and (best < _GOOD_ENOUGH or witnesses >= _WITNESSES * per_round or idle_rounds >= _PATIENCE):
             break
     return runs
 
 
-def screening_tol(descender: Descender) -> float:
-    return max(SCREENING_TOL, descender.model.finest_tol, descender.settings.tol or 0)
+def screening_tol(descender: Descender, resolution: float) -> float:
+    """The tolerance at which a descent's stress is known to about this resolution."""
+    return max(resolution / 10, descender.model.finest_tol, descender.settings.tol or 0)
 
 
 def leader(runs: Sequence[Run]) -> int:
     """The best run. Among equals the earliest wins, so that round-off cannot change which map comes back."""
     lowest = min(run.stress for run in runs)
-    return next(k for k, run in enumerate(runs) if run.stress <= lowest * (1 + 2 * SCREENING_TOL) + 1e-7)
+    return next(k for k, run in enumerate(runs) if run.stress <= lowest * (1 + RESOLUTION / 5) + 1e-7)
 
 
-def escape(descender: Descender, run: Run, rng: np.random.Generator) -> Run:
+def escape(descender: Descender, run: Run, rng: np.random.Generator, resolution: float) -> Run:
     """Move a few points elsewhere and descend again, for as long as that pays."""
     model = descender.model
     gambles = min(_MOST_GAMBLES, int(_WORK_OF_GAMBLES / model.cost)) if model.is_rugged else 0
     for _ in range(_MOST_ESCAPES):
         if descender.settings.algorithm != "lbfgs" or run.stopped != SETTLED or run.stress < _GOOD_ENOUGH:
             break
-        if not len(starts := ways_out(model, run.points, rng, gambles)):
+        if not len(starts := ways_out(model, run.points, rng, gambles, resolution)):
             break
-        runs = [run, *descender.begin(starts, screening_tol(descender), _pace(model), rival=run.stress)]
+        runs = [run, *descender.begin(starts, screening_tol(descender, resolution), _pace(model), rival=run.stress)]
         before, run = run, runs[leader(runs)]
-        if agrees(before.stress, run.stress):
+        if agrees(before.stress, run.stress, resolution):
             break
     return run
 

@@ -7,7 +7,7 @@ import numpy as np
 from .._base.arrays import Floats, random_generator
 from .._base.blas import one_blas_thread
 from .._base.progress import Progress
-from .._base.runs import Outcome, Run
+from .._base.runs import Outcome
 from .._base.settings import Settings
 from ..spaces._euclidean import Euclidean
 from .coarse import coarse_to_fine
@@ -18,8 +18,10 @@ from .starts import Starts
 from .stitching import stitched
 
 _LARGEST_EXPLORED = 200  # objects; a larger table is searched on samples
-_STITCHED_SHARE = 0.4  # with fewer of the pairs known, the classical start often folds
-_COARSE_SHARE = 0.2  # with fewer, a sample has too few pairs to be mapped
+_USUAL_TOL = 1e-6
+# By the number of objects. The last steps of a very large descent move a few points, and the stress by about 0.02 %.
+_DEFAULT_TOLS = {30: 1e-12, 1000: _USUAL_TOL, 2000: _USUAL_TOL, 10_000: 3e-5}
+_FEW_KNOWN = 0.3  # with a smaller share of the pairs, a sample cannot be mapped and the classical start often folds
 
 
 def solve(
@@ -38,12 +40,18 @@ def solve(
     show = False if settings.progress is None and is_brief else settings.progress
     with one_blas_thread(), Progress(title, None, "step", show) as progress:
         first, descender = starts.first(settings.init), Descender(model, settings, progress)
+        note, reached = "", tol
         if count == 1:
-            runs, note, reached = descender.begin(first[None], tol), "", tol
+            runs = descender.begin(first[None], tol)
+        elif count is None and len(model.problem) > _LARGEST_EXPLORED and model.problem.known_share >= _FEW_KNOWN:
+            reached = max(tol, _USUAL_TOL)
+            runs, note = coarse_to_fine(descender, starts, first, reached)
         else:
-            (runs, note), reached = _search(descender, starts, first, count), np.inf
+            runs, reached = explore(descender, starts, np.array([first, *_stitched_start(model)]), count), np.inf
         lead = leader(runs)
         runs[lead] = descender.finish(runs[lead], tol, reached)
+        if not isinstance(settings.init, str):
+            runs[lead] = descender.no_worse_than(first, runs[lead], tol)
     return Outcome(runs[lead], np.array([run.stress for run in runs]), note)
 
 
@@ -51,15 +59,15 @@ def final_tol(model: Model, settings: Settings) -> float:
     """The user's tolerance, or else as many digits as a table of this size can afford."""
     if settings.tol is not None:
         return settings.tol
-    loosest, tightest = 1e-6, 1e-7 if settings.n_init == 1 else 1e-12  # a single start is asked for to save time
-    by_size = np.clip(loosest * (len(model.problem) / 1000) ** 4, tightest, loosest)
-    return max(float(by_size), model.finest_tol)
+    sizes, tols = np.log(list(_DEFAULT_TOLS.items())).T
+    by_size = float(np.exp(np.interp(np.log(len(model.problem)), sizes, tols)))
+    if model.problem.is_sparse:  # few pairs are cheap, however many the objects
+        by_size = min(by_size, _USUAL_TOL)
+    if settings.n_init == 1:  # asked for to save time
+        by_size = max(by_size, _USUAL_TOL / 10)
+    return max(by_size, model.finest_tol)
 
 
-def _search(descender: Descender, starts: Starts, first: Floats, count: int | None) -> tuple[list[Run], str]:
-    problem, firsts = descender.model.problem, [first]
-    if problem.known_share < _STITCHED_SHARE and isinstance(descender.model.space, Euclidean):
-        firsts += stitched(problem, first.shape[1])
-    if count or len(problem) <= _LARGEST_EXPLORED or problem.known_share < _COARSE_SHARE or len(firsts) > 1:
-        return explore(descender, starts, np.array(firsts), count), ""
-    return coarse_to_fine(descender, starts, first)
+def _stitched_start(model: Model) -> list[Floats]:
+    may_fold = model.problem.known_share < _FEW_KNOWN and isinstance(model.space, Euclidean)
+    return stitched(model.problem, model.space.dimension) if may_fold else []

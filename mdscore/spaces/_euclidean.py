@@ -6,6 +6,9 @@ from .._base.arrays import Floats
 from ._frames import Frame
 from ._space import Space
 
+# For each precision: the error of a product for each of its terms, and a square that stays in range.
+_ROUND_OFF: dict[type, tuple[float, float]] = {np.float64: (1e-15, 1e-200), np.float32: (1.5e-7, 1e-20)}
+
 
 class Euclidean(Space):
     """Distances by one matrix product, for speed. Results measure theirs again exactly."""
@@ -30,14 +33,12 @@ class FlatFrame(Frame):
     """The whole batch at once. The points are lifted once for all tiles, and a tile only adds to Σⱼ pullᵢⱼ(xⱼ, 1)."""
 
     def __init__(self, points: Floats, precision: type[np.floating] = np.float64) -> None:
-        self.points, self.width = points, points.shape[2] + 1
-        self.lifted = _lifted(points)
-        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[..., :-1].astype(precision, copy=False)
+        self.points, self.width, self.lifted = points, points.shape[2] + 1, _lifted(points, precision)
+        self.lowered, self.with_ones = _lowered(self.lifted), self.lifted[..., :-1]
 
     def distances(self, rows: slice, columns: slice, out: Floats | None = None) -> Floats:
-        # This product cancels for close pairs, so it always has double precision.
-        squares = (self.lifted[:, rows] @ self.lowered[:, :, columns]).astype(self.with_ones.dtype, copy=False)
-        return np.sqrt(squares, out=squares if out is None else out)
+        squares = np.matmul(self.lifted[:, rows], self.lowered[:, :, columns], out=out)
+        return np.sqrt(squares, out=squares)
 
     def pulls(
         self, rows: slice, columns: slice, distances: Floats, slopes: Floats, overwrite: bool = False
@@ -53,12 +54,13 @@ class FlatFrame(Frame):
         return _chords(self.points, sums)
 
 
-def _lifted(points: Floats) -> Floats:
+def _lifted(points: Floats, precision: type[np.floating] = np.float64) -> Floats:
     """Rows (x, 1, |x|²). The squares are raised past round-off, so that no distance comes out as zero."""
-    m = points.shape[-1]
-    lifted, squares = np.empty((*points.shape[:-1], m + 2)), np.square(points) @ np.full(m, 1 + 1e-15 * (2 + m))
+    m, (round_off, least) = points.shape[-1], _ROUND_OFF[precision]
+    lifted = np.empty((*points.shape[:-1], m + 2), precision)
+    squares = np.square(points) @ np.full(m, 1 + round_off * (2 + m))
     lifted[..., :m], lifted[..., m] = points, 1
-    lifted[..., -1] = squares + (1e-18 * squares.sum(axis=-1, keepdims=True) / squares.shape[-1] + 1e-200)
+    lifted[..., -1] = squares + (1e-18 * squares.sum() / squares.size + least)
     return lifted
 
 
