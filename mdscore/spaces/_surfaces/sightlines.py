@@ -42,7 +42,7 @@ class _Cones(NamedTuple):
     reaches: Floats  # how far it must be followed
 
     def only(self, which: Indices) -> "_Cones":
-        return self._make(values[which] for values in self)
+        return _Cones._make(values[which] for values in self)
 
 
 def vertex_graph(atlas: Atlas) -> csr_array:
