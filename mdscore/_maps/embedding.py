@@ -59,23 +59,10 @@ class Embedding(Map):
 
         A positive residual means that the pair is drawn too far apart.
         """
-        import pandas as pd
-
-        fit, labels = self._pair_fit(), pd.Index(list(self.labels), tupleize_cols=False)
-        order = np.argsort(-fit.squared_misses(), kind="stable")
-        order = order[~np.isnan(fit.disparities[order])]
-        first, second = pair_objects(len(labels), order)
-        distances, disparities = fit.distances[order] * fit.unit, fit.disparities[order] * fit.unit
-        return pd.DataFrame(
-            {
-                "first": labels[first],
-                "second": labels[second],
-                "dissimilarity": self.dissimilarities.values[first, second],
-                "distance": distances,
-                "disparity": disparities,
-                "residual": distances - disparities,
-            }
-        )
+        fit = self._pair_fit()
+        order = fit.worst_first()
+        first, second = pair_objects(len(self.labels), order)
+        return fit.frame(order, self.labels, first, second, self.dissimilarities.values[first, second])
 
     def neighborhood_preservation(self, k: int = 5) -> Floats:
         """For each object, the share of its k nearest on the map that are among its k nearest in the table."""

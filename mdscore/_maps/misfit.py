@@ -1,13 +1,17 @@
 """How a map's distances compare with what they should be, pair by pair."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.spatial.distance import cdist, squareform
 
 from .._base.arrays import Floats, Indices
 from .._base.storage import Storage
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,30 @@ class PairFit:
     def misses(self) -> Misses:
         spread = self._weighted(np.where(np.isnan(self.disparities), 0, np.square(self.distances))).sum()
         return Misses(squareform(self.squared_misses()).sum(axis=1), float(spread))
+
+    def worst_first(self) -> Indices:
+        """The pairs that take part, in order of their misses."""
+        order = np.argsort(-self.squared_misses(), kind="stable")
+        return order[~np.isnan(self.disparities[order])]
+
+    def frame(
+        self, chosen: Indices, labels: Sequence[Hashable], first: Indices, second: Indices, dissimilarities: Floats
+    ) -> "pd.DataFrame":
+        """A row for each of the chosen pairs, whose objects and dissimilarities are given."""
+        import pandas as pd
+
+        names = pd.Index(list(labels), tupleize_cols=False)
+        distances, disparities = self.distances[chosen] * self.unit, self.disparities[chosen] * self.unit
+        return pd.DataFrame(
+            {
+                "first": names[first],
+                "second": names[second],
+                "dissimilarity": dissimilarities,
+                "distance": distances,
+                "disparity": disparities,
+                "residual": distances - disparities,
+            }
+        )
 
     def _weighted(self, terms: Floats) -> Floats:
         terms[np.isnan(terms)] = 0

@@ -1,61 +1,27 @@
-"""Landmark scaling: a classical map of a few objects, in which all the others are placed."""
+"""Landmark scaling: a map of a few objects, in which all the others are placed."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats, Indices, frozen, random_generator, scaled_squares
-from .._base.blas import one_blas_thread
-from .._base.errors import InputError, check_count, check_dimensions, quoted
-from .._base.labels import checked_labels
-from .._base.progress import Progress
-from .._base.summary import Summarized, Summary, counted
-from .._maps.map import coordinate_frame
-from .._tables.dissimilarities import Dissimilarities, from_storage
-from .classical import ClassicalEmbedding, classical_map, warn_if_degenerate
-from .landmark_sources import Source, source_of
+from .._base.arrays import frozen, random_generator
+from .._base.errors import TooLargeError, check_choice, check_count, check_dimensions
+from .._base.limits import CLASSICAL, TRANSFORMED
+from .._maps.embedding import Embedding
+from .._tables.square import check_enough
+from ._landmarks.choice import representatives
+from ._landmarks.classical import classical_landmarks
+from ._landmarks.result import LandmarkEmbedding
+from ._landmarks.sample import sample_pairs
+from ._landmarks.sources import source_of
+from ._landmarks.stress import StressPlacer
+from ._landmarks.survey import survey_of
+from .flat import metric_mds, nonmetric_mds
 
-if TYPE_CHECKING:
-    import pandas as pd
+__all__ = ["LandmarkEmbedding", "landmark_mds"]
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class LandmarkEmbedding(Summarized):
-    """The result of `landmark_mds`. It holds no table of all the pairs, so its diagnostics are the landmarks'.
-
-    Attributes
-    ----------
-    coordinates
-        One row per object.
-    labels
-        Their names.
-    landmarks
-        The positions of the landmarks among the objects.
-    landmark_map
-        Their classical map, in the same frame of reference.
-    """
-
-    coordinates: Floats
-    labels: Sequence[Hashable]
-    landmarks: Indices
-    landmark_map: ClassicalEmbedding
-
-    def to_frame(self) -> pd.DataFrame:
-        """The coordinates as a DataFrame."""
-        return coordinate_frame(self.coordinates, self.labels)
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
-        return np.array(self.coordinates, dtype=dtype, copy=copy)
-
-    def _summary(self) -> Summary:
-        n, m = self.coordinates.shape
-        facts = {"landmarks": f"{len(self.landmarks):,}", "their stress-1": f"{self.landmark_map.stress:.4f}"}
-        return Summary(f"Landmark scaling of {n:,} objects in {counted(m, 'dimension')}", facts)
+_USUAL_LANDMARKS = {"classical": 300, "metric": 800, "nonmetric": 800}
+_LIMITS = {"classical": CLASSICAL, "metric": TRANSFORMED, "nonmetric": TRANSFORMED}
 
 
 def landmark_mds(
@@ -63,30 +29,43 @@ def landmark_mds(
     n_components: int = 2,
     metric: Any = "euclidean",
     *,
+    method: str = "classical",
     n_objects: int | None = None,
-    n_landmarks: int = 300,
+    n_landmarks: int | None = None,
+    n_init: int | None = None,
+    max_iter: int = 2000,
+    tol: float | None = None,
     rng: Any = 0,
     progress: bool | None = None,
     **options: Any,
 ) -> LandmarkEmbedding:
-    """An approximate classical map, in time and memory proportional to the number of objects.
+    """An approximate map, in time and memory proportional to the number of objects.
 
-    It is exact for Euclidean data with no more dimensions than the map has axes.
+    A random few, the landmarks, are scaled in full, and each other object is placed by its distances to them.
 
     Parameters
     ----------
     features
-        A DataFrame, an array or a Dask array, with a row per object. Or a function that takes two arrays
-        of positions, from 0 to ``n_objects`` − 1, and returns the table of distances between them.
+        A DataFrame, an array, a SciPy sparse matrix or a Dask array, with a row per object. Or a function that
+        takes two arrays of positions, from 0 to ``n_objects`` − 1, and returns the table of distances between them.
     metric, **options
-        As in `Dissimilarities.from_features`.
+        As in `Dissimilarities.from_features`. A sparse matrix stays sparse with ``"euclidean"``,
+        ``"sqeuclidean"``, ``"cosine"``, ``"cityblock"``, ``"braycurtis"``, ``"jaccard"`` and ``"dice"``.
+    method
+        ``"classical"`` places the objects in 30 more of the landmarks' axes than are wanted, and keeps their own
+        principal axes. It is exact for Euclidean data with no more dimensions than that. If a rare group lies
+        far off those axes, some of its members join the landmarks.
+        ``"metric"`` and ``"nonmetric"`` scale the landmarks with `metric_mds` or `nonmetric_mds`, and put each
+        object where its own stress is least. Their landmarks are a stratified sample, in which remote objects
+        are more likely to be chosen and weigh less.
     n_objects
         How many objects a function knows.
     n_landmarks
-        How many objects, chosen at random, to scale exactly. If they leave an axis empty that a rare
-        object would fill, it joins them.
+        By default 300 for a classical map and 800 for the others.
+    n_init, max_iter, tol
+        For the stress map of the landmarks, as in `metric_mds`.
     rng
-        A seed or generator for that choice.
+        A seed or generator.
     progress
         Show a progress bar: always, never or, by default, once the run has taken two seconds.
 
@@ -95,6 +74,8 @@ def landmark_mds(
     >>> rows = np.random.default_rng(0).uniform(size=(5000, 2))
     >>> mdscore.procrustes(mdscore.landmark_mds(rows), rows).disparity < 1e-20
     True
+    >>> round(mdscore.landmark_mds(rows, metric="cityblock", method="metric").stress, 2)
+    0.09
     >>> days_apart = lambda some, others: abs(some[:, None] - others)
     >>> float(np.ptp(mdscore.landmark_mds(days_apart, 1, n_objects=366).coordinates).round(6))
     365.0
@@ -103,57 +84,43 @@ def landmark_mds(
     ----------
     De Silva and Tenenbaum (2004).
     """
-    check_count("n_landmarks", n_landmarks, 2)
-    source = source_of(features, metric, n_objects, options)
+    check_choice("method", method, list(_USUAL_LANDMARKS))
+    source, rng = source_of(features, n_objects), random_generator(rng)
     n = len(source.labels)
-    landmarks = np.sort(random_generator(rng).choice(n, min(n, n_landmarks), replace=False))
-    check_dimensions(n_components, len(landmarks))
-    while True:
-        fit, values = _landmark_map(source, landmarks, n_components)
-        coordinates, heights = _placed(source, landmarks, fit, progress)
-        highest = int(heights.argmax())
-        # An object that stands clear of a map with an empty axis has a direction that no landmark has.
-        if fit._kept[-1] or fit.strain > 1e-9 or heights[highest] < 1e-9 * values[0] or highest in landmarks:
-            break
-        landmarks = np.union1d(landmarks, [highest])
-    warn_if_degenerate(values, n_components)
-    return LandmarkEmbedding(frozen(coordinates), source.labels, frozen(landmarks), fit)
+    check_enough(n)
+    count = _landmark_count(n_landmarks, method, n)
+    check_dimensions(n_components, count)
+    measure = source.metric(metric, options)
+    own_map: Embedding
+    if method == "classical":
+        coordinates, survey, place, own_map = classical_landmarks(source, measure, count, n_components, rng, progress)
+    else:
+        landmarks, weights = representatives(source, measure, count, rng, progress)
+        survey, table = survey_of(source, measure, landmarks)
+        scale = metric_mds if method == "metric" else nonmetric_mds
+        pair_weights = np.outer(weights, weights) if weights.min() < 1 else None
+        search: dict[str, Any] = {"n_init": n_init, "max_iter": max_iter, "tol": tol, "rng": rng, "progress": progress}
+        own_map = scale(table, n_components, pair_weights, **search)
+        place = StressPlacer(own_map, weights)
+        coordinates = survey.coordinates(source, place, n_components, progress)
+    return LandmarkEmbedding(
+        coordinates=coordinates,
+        labels=source.labels,
+        method=method,
+        landmarks=frozen(survey.landmarks),
+        landmark_map=own_map,
+        _survey=None if callable(features) else survey,
+        _place=place,
+        _sample=sample_pairs(source, measure, rng),
+    )
 
 
-def _landmark_map(source: Source, landmarks: Indices, count: int) -> tuple[ClassicalEmbedding, Floats]:
-    among = source.among(landmarks)
-    _check_comparable(among, [source.labels[i] for i in landmarks])
-    try:
-        table = Dissimilarities(among, landmarks.tolist())  # so that an error names the objects themselves
-    except InputError as error:
-        raise InputError(f"Among the landmarks: {error}") from None
-    numbered = from_storage(table.storage, checked_labels(None, len(table)))
-    return classical_map(numbered, count, "auto", False)
-
-
-def _placed(source: Source, landmarks: Indices, fit: ClassicalEmbedding, show: bool | None) -> tuple[Floats, Floats]:
-    """The coordinates, and each object's squared distance from the map's own span."""
-    n, done = len(source.labels), 0
-    coordinates, heights = np.empty((n, fit.n_components)), np.empty(n)
-    with one_blas_thread(), Progress("Landmark scaling", n, "object", show) as bar:
-        for part in source.placed(landmarks, partial(_place, fit)):
-            coordinates[done : done + len(part)], heights[done : done + len(part)] = part[:, :-1], part[:, -1]
-            done += len(part)
-            bar.update(len(part))
-    return coordinates, heights
-
-
-def _place(fit: ClassicalEmbedding, distances: Floats, names: Sequence[Hashable]) -> Floats:
-    _check_comparable(distances, names)
-    points, unit = fit._place(distances, names), fit.dissimilarities.storage.unit
-    heights = np.zeros(len(points))
-    if not fit._kept[-1]:
-        heights = scaled_squares(distances, unit).mean(axis=1) - scaled_squares(points, unit).sum(axis=1)
-        heights -= fit._gram_diagonal.mean()
-    return np.column_stack([points, heights])
-
-
-def _check_comparable(distances: Floats, names: Sequence[Hashable]) -> None:
-    if not np.isfinite(distances.max()):
-        name = names[int(np.isfinite(distances).sum(axis=1).argmin())]
-        raise InputError(f"{quoted([name])} cannot be compared with every landmark. Fill its gaps, or drop it.")
+def _landmark_count(asked: int | None, method: str, n: int) -> int:
+    count, limit = _USUAL_LANDMARKS[method] if asked is None else asked, _LIMITS[method]
+    check_count("n_landmarks", count, 2)
+    if min(count, n) > limit.objects:
+        raise TooLargeError(
+            f"A {method} map takes at most {limit.objects:,} landmarks; {min(count, n):,} would need about "
+            f"{min(count, n) ** 2 * limit.bytes_per_cell / 1e9:,.1f} GB of memory. A few thousand are plenty."
+        )
+    return min(count, n)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from .._base.arrays import Floats
+from .._base.arrays import Floats, Indices
 from ._frames import Frame
+from ._placement import downhill, places_to_try
 from ._space import Space
 
 # For each precision: the error of a product for each of its terms, and a square that stays in range.
 _ROUND_OFF: dict[type, tuple[float, float]] = {np.float64: (1e-15, 1e-200), np.float32: (1.5e-7, 1e-20)}
+_CROWD_STARTS, _CROWD_TOL = 64, 4e-5
 
 
 class Euclidean(Space):
@@ -52,6 +54,33 @@ class FlatFrame(Frame):
 
     def gradient(self, sums: Floats) -> Floats:
         return _chords(self.points, sums)
+
+
+class Crowd:
+    """Places very many objects, each by its distances to all the same weighted anchors."""
+
+    def __init__(self, anchors: Floats, weights: Floats) -> None:
+        self.lowered, self.weighted = _lowered(_lifted(anchors)), weights[:, None] * _lifted(anchors)
+        self.weights, self.totals, self.rest = weights, self.weighted.sum(axis=0), 1e-16 * anchors.var(axis=0).sum()
+        self.starts = places_to_try(anchors, _CROWD_STARTS)
+        lengths = np.sqrt(_lifted(self.starts) @ self.lowered)
+        self.start_squares, self.start_pulls = np.square(lengths) @ weights, -2 * (lengths * weights).T
+
+    def place(self, targets: Floats) -> Floats:
+        starts = self.starts[(self.start_squares + targets @ self.start_pulls).argmin(axis=1)]
+        squares = np.square(targets) @ self.weights
+
+        def evaluate(rows: Indices, points: Floats) -> tuple[Floats, Floats]:
+            # The cost and its gradient are both sums of target/distance times a polynomial in each anchor.
+            lifted, wanted = _lifted(points), targets if len(rows) == len(targets) else targets[rows]
+            work = lifted @ self.lowered
+            pulled = np.divide(wanted, np.sqrt(work, out=work), out=work) @ self.weighted
+            costs = squares[rows] + np.einsum("ik,ki->i", self.totals - 2 * pulled, _lowered(lifted))
+            round_off = 1e-13 * squares[rows]
+            return np.maximum(costs, round_off), _chords(points, (self.totals - pulled)[:, :-1])
+
+        length = np.full(len(starts), 2 / self.weights.sum())  # twice the step of majorization, which still descends
+        return downhill(evaluate, starts, length, 100, _CROWD_TOL, self.rest)[0]
 
 
 def _lifted(points: Floats, precision: type[np.floating] = np.float64) -> Floats:

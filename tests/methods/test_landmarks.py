@@ -3,7 +3,10 @@ import numpy as np
 import pytest
 from helpers import cloud, distances
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
 
 from mdscore import DegenerateWarning, Dissimilarities, InputError, classical_mds, datasets, landmark_mds, procrustes
 
@@ -23,6 +26,21 @@ def test_close_to_the_exact_map_otherwise():
     )
 
 
+@pytest.mark.parametrize("held", [10**7, 0])
+def test_the_axes_are_those_of_all_the_objects_not_of_the_landmarks(held, monkeypatch):
+    monkeypatch.setattr("mdscore._methods._landmarks.classical._MOST_CELLS_HELD", held)
+    digits = load_digits().data
+    assert procrustes(landmark_mds(digits), PCA(2).fit_transform(digits)).disparity < 1e-4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_far_group_gets_its_axis_among_many_features(seed):
+    rows = np.random.default_rng(seed).normal(size=(6000, 120))
+    rows[:, :2] *= [5, 3]
+    rows[:6, 77] += 130
+    assert procrustes(landmark_mds(rows, rng=seed), PCA(2).fit_transform(rows)).disparity < 0.02
+
+
 def test_with_every_row_a_landmark_it_is_classical_scaling():
     flowers = datasets.flowers()
     fit, exact = (
@@ -36,8 +54,21 @@ def test_with_every_row_a_landmark_it_is_classical_scaling():
 @pytest.mark.parametrize("metric", ["euclidean", "braycurtis", "seuclidean", "mahalanobis", "gower", "correlation"])
 def test_a_dask_array_gives_the_map_of_the_same_rows_in_memory(metric):
     rows = np.abs(cloud(3000, 4))
-    fit = landmark_mds(da.from_array(rows, (700, 3)), metric=metric)
-    assert_allclose(fit.coordinates, landmark_mds(rows, metric=metric).coordinates, atol=1e-8)
+    count = 4 if metric == "mahalanobis" else 2  # it spreads the rows equally in all directions
+    fit, expected = (landmark_mds(held, count, metric) for held in (da.from_array(rows, (700, 3)), rows))
+    assert_allclose(fit.aligned_to(expected).coordinates, expected.coordinates, atol=1e-8)
+
+
+@pytest.mark.parametrize("kind", ["nominal", "ordinal"])
+def test_gower_learns_every_level_of_a_dask_array_and_skips_masked_cells(kind):
+    rng = np.random.default_rng(0)
+    rows = np.ma.array(np.column_stack([cloud(900, 3), np.sort(rng.choice([1, 2, 5, 30, 31], 900))]))
+    rows[::7, 0], rows[::11, 3] = np.ma.masked, np.ma.masked
+    rows.data[rows.mask] = 999
+    fits = [
+        landmark_mds(held, metric="gower", types={3: kind}) for held in (da.from_array(rows, 100), rows.filled(np.nan))
+    ]
+    assert_allclose(*(fit.coordinates for fit in fits), atol=1e-9)
 
 
 def test_a_function_is_asked_for_a_number_of_distances_in_proportion_to_n():
@@ -48,7 +79,7 @@ def test_a_function_is_asked_for_a_number_of_distances_in_proportion_to_n():
         return cdist(points[some], points[others])
 
     assert procrustes(landmark_mds(between, n_objects=len(points)), points, scale=False).disparity < 1e-18
-    assert sum(sizes) == 300 * (len(points) + 300)
+    assert sum(sizes) <= 300 * (len(points) + 300) + 250_000  # and the sample of pairs
     assert max(sizes) <= 250_000
 
 
@@ -86,6 +117,16 @@ def gaps(some, others):
         ({"features": da.from_array(with_row(np.nan), 700)}, "row '2222'"),
         ({"features": da.from_array(with_row(0), 700), "metric": "braycurtis"}, "empty.*'2222'"),
         ({"features": with_row(np.nan), "metric": "gower"}, "'2222' cannot be compared"),
+        ({"features": da.ma.masked_equal(da.from_array(with_row(9), 700), 9)}, "row '2222'"),
+        ({"features": np.ma.masked_equal(with_row(9), 9)}, "row '2222'"),
+        ({"features": lambda a, b: np.ma.masked_equal(gaps(a, b), 899), "n_objects": 900}, "cannot be compared"),
+        ({"features": csr_array(with_row(np.inf))}, "row '2222'"),
+        ({"features": csr_array(with_row(-1)), "metric": "braycurtis"}, "row '2222'.*0 or more"),
+        ({"features": csr_array(with_row(0)), "metric": "cosine"}, "empty.*'2222'"),
+        ({"features": csr_array((9000, 9000)), "metric": "canberra"}, "keeps it sparse with"),
+        ({"features": cloud(9), "method": "stress"}, "'nonmetric'"),
+        ({"features": gaps, "n_objects": 10**9, "n_landmarks": 30_001}, "at most 30,000 landmarks"),
+        ({"features": gaps, "n_objects": 10**9, "n_landmarks": 12_001, "method": "nonmetric"}, "at most 12,000"),
         ({"features": (rows := da.ones((9, 2)))[rows[:, 0] > 0]}, "compute_chunk_sizes"),
     ],
 )
