@@ -6,37 +6,72 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from ._base.arrays import Floats, first_marked, is_frame, unmasked
-from ._base.errors import MDSWarning, warn
+from ._base.arrays import Floats, first_marked, is_dask, is_frame, unmasked
+from ._base.errors import InputError, MDSWarning, warn
 from ._base.labels import checked_labels
 from ._base.limits import TRANSFORMED, Limit
 from ._maps.embedding import Embedding
+from ._maps.map import Map
 from ._methods.classical import classical_limit, classical_mds
 from ._methods.flat import metric_limit, metric_mds, nonmetric_mds
 from ._methods.iterative import IterativeEmbedding
+from ._methods.landmarks import landmark_mds
 from ._tables.dissimilarities import Dissimilarities, adopted, as_dissimilarities
-from ._tables.features import all_pairs, feature_table, fit_metric
+from ._tables.features import all_pairs, feature_table, fit_metric, metric_name
 
-__all__ = ["ClassicalMDS", "MetricMDS", "NonmetricMDS"]
+__all__ = ["ClassicalMDS", "LandmarkMDS", "MetricMDS", "NonmetricMDS"]
 
 
-class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    _signed: ClassVar[bool] = False  # whether a precomputed table may have negative values
+class _Mapper(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     metric: Any
     metric_params: dict[str, Any] | None
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Scale the rows of X, or X itself if the metric is ``"precomputed"``."""
-        self.result_ = self._scale(self._table(X))
-        self.embedding_ = self.result_.coordinates.copy()
-        self._n_features_out = self.result_.n_components
-        if isinstance(self.result_, IterativeEmbedding):
-            self.n_iter_ = max(1, self.result_.n_iter)
-        return self
+    result_: Any
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         """Fit, and return the map."""
         return self.fit(X).embedding_.copy()
+
+    @property
+    def stress_(self) -> float:
+        """Kruskal's stress-1 of the map."""
+        return self.result_.stress
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = metric_name(self.metric) == "gower"
+        return tags
+
+    def _keep(self, result: Map, search: Embedding) -> Self:
+        self.result_, self.embedding_, self._n_features_out = result, result.coordinates.copy(), result.n_components
+        if isinstance(search, IterativeEmbedding):
+            self.n_iter_ = max(1, search.n_iter)
+        return self
+
+    def _features(self, X: Any, reset: bool, **checks: Any) -> Any:
+        if is_frame(X) and metric_name(self.metric) in (
+            "gower",
+            "great_circle",
+        ):  # these read the columns' types and names
+            return feature_table(validate_data(self, X, reset=reset, skip_check_array=True))
+        if metric_name(self.metric) == "gower":
+            mixed = np.array(X, dtype=object) if isinstance(X, list) else X  # NumPy would turn numbers into text
+            return self._array(mixed, reset, dtype=None, ensure_all_finite=False)
+        return self._array(X, reset, **{"dtype": np.float64} | checks)
+
+    def _array(self, X: Any, reset: bool, **checks: Any) -> Any:
+        X = unmasked(X) if np.ma.isMaskedArray(X) else X
+        return validate_data(self, X, reset=reset, ensure_min_samples=2 if reset else 1, **checks)
+
+
+class _Scaler(_Mapper):
+    """A method that scales the whole table."""
+
+    _signed: ClassVar[bool] = False  # whether a precomputed table may have negative values
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Scale the rows of X, or X itself if the metric is ``"precomputed"``."""
+        result = self._scale(self._table(X))
+        return self._keep(result, result)
 
     def transform(self, X: Any) -> Floats:
         """Place new rows in the fitted map. If precomputed, X holds their dissimilarities to the fitted objects."""
@@ -46,17 +81,11 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         rows = self._measure.encode(self._features(X, reset=False))
         return self.result_.project(self._usable(self._measure.between(rows, self._rows), reset=False))
 
-    @property
-    def stress_(self) -> float:
-        """Kruskal's stress-1 of the map."""
-        return self.result_.stress
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         precomputed = self.metric == "precomputed"
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
-        tags.input_tags.allow_nan = self.metric == "gower" or (precomputed and not isinstance(self, ClassicalMDS))
-        tags.input_tags.string = self.metric == "gower"
+        tags.input_tags.allow_nan |= precomputed and not isinstance(self, ClassicalMDS)
         return tags
 
     def _scale(self, d: Dissimilarities) -> Embedding:
@@ -95,18 +124,6 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             check_non_negative(X.diagonal() if self._signed else X, type(self).__name__)
         return X
 
-    def _features(self, X: Any, reset: bool) -> Any:
-        if is_frame(X) and self.metric in ("gower", "great_circle"):  # these read the columns' types and names
-            return feature_table(validate_data(self, X, reset=reset, skip_check_array=True))
-        if self.metric == "gower":
-            mixed = np.array(X, dtype=object) if isinstance(X, list) else X  # NumPy would turn numbers into text
-            return self._array(mixed, reset, dtype=None, ensure_all_finite=False)
-        return self._array(X, reset, dtype=np.float64)
-
-    def _array(self, X: Any, reset: bool, **checks: Any) -> Any:
-        X = unmasked(X) if np.ma.isMaskedArray(X) else X
-        return validate_data(self, X, reset=reset, ensure_min_samples=2 if reset else 1, **checks)
-
 
 class ClassicalMDS(_Scaler):
     """`mdscore.classical_mds` as a transformer.
@@ -141,7 +158,7 @@ class ClassicalMDS(_Scaler):
         return classical_limit(self.solver)
 
     def _usable(self, values: Floats, reset: bool) -> Floats:
-        if self.metric != "gower":
+        if metric_name(self.metric) != "gower":
             return values
         gaps = np.isnan(values)
         if reset:
@@ -214,5 +231,66 @@ class NonmetricMDS(_Scaler):
         return TRANSFORMED
 
 
-def _search_options(model: MetricMDS | NonmetricMDS) -> dict[str, Any]:
+class LandmarkMDS(_Mapper):
+    """`mdscore.landmark_mds` as a transformer, like `ClassicalMDS`, for any number of rows, dense, sparse or in Dask.
+
+    Its ``rng`` is called ``random_state`` here.
+
+    Examples
+    --------
+    >>> from sklearn.feature_extraction.text import TfidfVectorizer
+    >>> from sklearn.pipeline import make_pipeline
+    >>> texts = ["red wine", "white wine", "red rose", "white rose"]
+    >>> steps = TfidfVectorizer(), mdscore.estimators.LandmarkMDS(metric="cosine", method="metric")
+    >>> make_pipeline(*steps).fit(texts).transform(["a rose is a rose"]).shape
+    (1, 2)
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        method: str = "classical",
+        metric: Any = "euclidean",
+        metric_params: dict[str, Any] | None = None,
+        n_landmarks: int | None = None,
+        n_init: int | None = None,
+        max_iter: int = 2000,
+        tol: float | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_components, self.method, self.n_landmarks = n_components, method, n_landmarks
+        self.metric, self.metric_params = metric, metric_params
+        self.n_init, self.max_iter, self.tol, self.random_state = n_init, max_iter, tol, random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Scale the rows of X."""
+        if self.metric == "precomputed":
+            raise InputError("LandmarkMDS needs features. For a precomputed table, use ClassicalMDS or MetricMDS.")
+        options = {"method": self.method, "n_landmarks": self.n_landmarks, **_search_options(self)}
+        rows = self._rows(X, reset=True)
+        result = landmark_mds(rows, self.n_components, self.metric, **options, **self.metric_params or {})
+        self.n_iter_ = 1
+        return self._keep(result, result.landmark_map)
+
+    def transform(self, X: Any) -> Floats:
+        """Place new rows in the fitted map."""
+        check_is_fitted(self)
+        return np.asarray(self.result_.project(self._rows(X, reset=False)))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = metric_name(self.metric) != "gower"
+        return tags
+
+    def _rows(self, X: Any, reset: bool) -> Any:
+        if is_dask(X):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        rows = self._features(X, reset, dtype="numeric", accept_sparse="csr")
+        if is_frame(X) and not is_frame(rows):
+            return type(X)(rows, index=X.index, columns=X.columns, copy=False)
+        return rows
+
+
+def _search_options(model: MetricMDS | NonmetricMDS | LandmarkMDS) -> dict[str, Any]:
     return {"n_init": model.n_init, "max_iter": model.max_iter, "tol": model.tol, "rng": model.random_state}

@@ -3,12 +3,14 @@ import pytest
 from helpers import cloud
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mdscore
-from mdscore.estimators import ClassicalMDS, MetricMDS, NonmetricMDS
+from mdscore.estimators import ClassicalMDS, LandmarkMDS, MetricMDS, NonmetricMDS
 
 
 @pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")  # the checks use one feature and far-apart blobs
@@ -19,6 +21,7 @@ from mdscore.estimators import ClassicalMDS, MetricMDS, NonmetricMDS
         for metric in ("euclidean", "precomputed", "gower")
         for model in (ClassicalMDS(), MetricMDS(n_init=2), NonmetricMDS(n_init=2))
     ]
+    + [LandmarkMDS(), LandmarkMDS(method="metric", n_landmarks=15, n_init=2), LandmarkMDS(method="nonmetric", n_init=2)]
 )
 def test_scikit_learns_own_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it one check skips itself
@@ -64,3 +67,13 @@ def test_rows_that_share_no_column_are_a_typical_distance_apart():
     with pytest.warns(mdscore.MDSWarning, match="Row 0 shares no known column"):
         model = ClassicalMDS(1, metric="gower").fit([[0, np.nan], [np.nan, 0], [4, 1], [2, 4]])
     assert model.result_.dissimilarities.values[0, 1] == pytest.approx(np.mean([1, 0.5, 0.25, 1, 0.625]))
+
+
+def test_landmarks_follow_tfidf_in_a_pipeline():
+    rng = np.random.default_rng(0)
+    topics = rng.integers(3, size=500)
+    texts = [" ".join(f"word{k}" for k in rng.integers(40, size=15) + 30 * topic) for topic in topics]
+    scaler = LandmarkMDS(method="metric", metric="cosine", n_landmarks=80)
+    model = make_pipeline(TfidfVectorizer(), scaler, KNeighborsClassifier()).fit(texts[:400], topics[:400])
+    assert model.score(texts[400:], topics[400:]) > 0.95
+    assert_allclose(model[:2].transform(texts[:400]), scaler.embedding_)
