@@ -11,17 +11,21 @@ import pandas as pd
 import textalloc
 from matplotlib import dates
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import MaxNLocator
 
-from ._base.arrays import Floats
+from ._base.arrays import Floats, Indices
 from ._base.errors import InputError, check_count
 from ._base.labels import checked_labels, positions_of
 from ._maps.embedding import Embedding
 from ._maps.map import Map
 from ._maps.procrustes import Procrustes, indexed_by_names
 from ._maps.shepard import transform_line
+from ._maps.thinning import thinned
 from ._methods.classical import ClassicalEmbedding, axis_shares
+from ._methods.landmarks import LandmarkEmbedding
 from ._tables.columns import group_codes, groups_or_scale
 from ._tables.matching import column_by_label, rows_by_label
 
@@ -30,7 +34,7 @@ __all__ = ["map", "shepard", "spectrum", "stress_by_dimension"]
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666"]
 _MARKERS = "o^sDvPX*<"
-_MOST_LABELLED, _MOST_DOTS = 80, 50_000
+_MOST_LABELLED, _MOST_MARKED, _MOST_DOTS = 80, 10_000, 50_000
 
 
 def map(
@@ -44,6 +48,8 @@ def map(
     ax: Axes | None = None,
 ) -> Axes:
     """The map at equal aspect. A label that finds no free place is left out.
+
+    Past 10,000 objects, each speck of the picture shows one of the objects there, more strongly the more there are.
 
     Parameters
     ----------
@@ -73,18 +79,18 @@ def map(
         check_count("Each of axes", axis, 1, max(2, fit.n_components))
     columns, ax = [axis - 1 for axis in axes], _axes(ax, (6, 4.8))
     points = np.pad(fit.coordinates, ((0, 0), (0, 1)))[:, columns]
-    _draw_points(ax, points, None if color is None else column_by_label(color, fit.labels, "color"))
-    ends = positions_of([end for link in links for end in link], fit.labels, "The map").reshape(-1, 2)
+    drawn = _draw_points(ax, points, None if color is None else column_by_label(color, fit.labels, "color"))
+    ends = _rows_of([end for link in links for end in link], fit).reshape(-1, 2)
     ax.add_collection(LineCollection(list(points[ends]), colors="0.6", linewidths=0.8, zorder=1))
     tips, names = _draw_arrows(ax, points, arrows, axes)
     ax.set(xlabel=axis_names[columns[0]], ylabel=axis_names[columns[1]])
-    everything = np.vstack([points, tips])
+    everything = np.vstack([drawn, tips])
     low, high = everything.min(axis=0), everything.max(axis=0)
     margin = 0.13 * (high - low).max()
     ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin), aspect="equal")
     if labels is None or isinstance(labels, bool):
         labels = fit.labels if labels or (labels is None and len(points) <= _MOST_LABELLED) else []
-    named = positions_of(list(labels), fit.labels, "The map")
+    named = _rows_of(list(labels), fit)
     _draw_labels(ax, np.vstack([tips, points[named]]), names + [fit.labels[i] for i in named], len(names), everything)
     return ax
 
@@ -111,13 +117,17 @@ def spectrum(fit: ClassicalEmbedding, *, ax: Axes | None = None) -> Axes:
     return _finish(ax, whole_numbers=True)
 
 
-def shepard(fit: Embedding, *, ax: Axes | None = None) -> Axes:
+def shepard(fit: Embedding | LandmarkEmbedding, *, ax: Axes | None = None) -> Axes:
     """Map distance against dissimilarity, with the fitted transform. Past 50,000 pairs the dots are a sample."""
     ax, pair_fit = _axes(ax), fit._pair_fit()
     used = np.flatnonzero(~np.isnan(pair_fit.disparities))
     if len(used) > _MOST_DOTS:
         used = np.random.default_rng(0).choice(used, _MOST_DOTS, replace=False)
-    d, many = fit.dissimilarities.condensed()[used], len(used) > 2000
+    if isinstance(fit, LandmarkEmbedding):
+        d, ordinal = fit._sample.dissimilarities[used], fit.method == "nonmetric"
+    else:
+        d, ordinal = fit.dissimilarities.condensed()[used], fit._ordinal
+    many = len(used) > 2000
     style: dict[str, Any] = {
         "s": 3 if many else 12,
         "alpha": 0.2 if many else 0.55,
@@ -125,7 +135,7 @@ def shepard(fit: Embedding, *, ax: Axes | None = None) -> Axes:
         "rasterized": many,
     }
     ax.scatter(d, pair_fit.distances[used] * pair_fit.unit, color=_COLOURS[0], **style)
-    line = transform_line(d, pair_fit.disparities[used] * pair_fit.unit, steps=fit._ordinal)
+    line = transform_line(d, pair_fit.disparities[used] * pair_fit.unit, steps=ordinal)
     ax.plot(*line, color=_COLOURS[1], label=f"fit, stress {fit.stress:.3f}")
     ax.set(xlabel="Dissimilarity", ylabel="Map distance")
     return _finish(ax)
@@ -175,34 +185,67 @@ def _as_map(fit: Any) -> tuple[Map, list[str]]:
     return fit, names + [f"MDS{axis + 1}" for axis in range(len(names), fit.n_components + 1)]
 
 
-def _draw_points(ax: Axes, points: Floats, values: pd.Series | None) -> None:
-    style: dict[str, Any] = {"s": np.clip(4000 / len(points), 4, 36), "linewidths": 0, "zorder": 2}
+def _rows_of(names: list[Hashable], fit: Map) -> Indices:
+    return positions_of(names, fit.labels, "The map") if names else np.empty(0, np.intp)
+
+
+def _draw_points(ax: Axes, points: Floats, values: pd.Series | None) -> Floats:
+    """Returns the points that were drawn."""
+    crowded = len(points) > _MOST_MARKED
+    shown, opacity = thinned(points) if crowded else (np.arange(len(points)), np.ones(len(points)))
+    size = np.clip(200_000 / len(points), 1.5, 4) if crowded else np.clip(4000 / len(points), 4, 36)
+
+    def draw(rows: Any, **look: Any) -> PathCollection:
+        alpha = opacity[rows] if crowded and opacity[rows].size else None
+        style = {"s": size, "linewidths": 0, "zorder": 2, "alpha": alpha, "rasterized": crowded} | look
+        return ax.scatter(*points[shown[rows]].T, **style)
+
     if values is None:
-        ax.scatter(points[:, 0], points[:, 1], color=_COLOURS[0], **style)
-        return
+        draw(slice(None), color=_COLOURS[0])
+        return points[shown]
     values = groups_or_scale(values)
-    absent, handles, names = values.isna().to_numpy(), [], []
+    absent, looks = values.isna().to_numpy(), []
+    known = ~absent[shown]
     if values.dtype.kind in "iufM":
         dated = values.dtype.kind == "M"
-        shades = dates.date2num(values[~absent]) if dated else values[~absent].to_numpy(dtype=float)
-        dots = ax.scatter(points[~absent, 0], points[~absent, 1], c=shades, cmap="viridis", **style)
-        bar = ax.figure.colorbar(dots, ax=ax, label=_plain(values.name), shrink=0.8)
+        shades = dates.date2num(values) if dated else values.to_numpy(dtype=float, na_value=np.nan)
+        dots = draw(known, c=shades[shown[known]], cmap="viridis")
+        scale = ScalarMappable(dots.norm, dots.cmap)  # the dots' own opacities would fade the bar
+        bar = ax.figure.colorbar(scale, ax=ax, label=_plain(values.name), shrink=0.8)
         if dated:
             bar.locator = dates.AutoDateLocator(minticks=3)
             bar.formatter = dates.AutoDateFormatter(bar.locator)
     else:
         codes, levels = group_codes(values)
+        colours, markers = _group_looks(len(levels), crowded)
+        if crowded:  # all at once, so that no group covers another
+            draw(known, c=colours[codes[shown[known]]])
         for code in np.unique(codes[~absent]).tolist():
-            look: dict[str, Any] = {"color": _COLOURS[code % len(_COLOURS)], "marker": _MARKERS[code % len(_MARKERS)]}
-            handles.append(ax.scatter(points[codes == code, 0], points[codes == code, 1], **look, **style))
-            names.append(_plain(levels[code]))
+            looks.append((levels[code], {"color": colours[code], "marker": markers[code]}))
+            if not crowded:
+                draw(codes == code, **looks[-1][1])
     if absent.any():
-        handles.append(
-            ax.scatter(points[absent, 0], points[absent, 1], color="0.6", marker="x", s=style["s"], linewidths=1)
+        looks.append(("no value", {"color": "0.6", "marker": "o" if crowded else "x"}))
+        draw(~known, **looks[-1][1], **({"zorder": 1} if crowded else {"linewidths": 1}))
+    if looks:
+        handles, names = (
+            [ax.scatter([], [], s=30, linewidths=1, **look) for _, look in looks],
+            [_plain(name) for name, _ in looks],
         )
-        names.append("no value")
-    if handles:
         ax.legend(handles, names, title=_plain(values.name), frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        for handle in handles:
+            handle.remove()
+    return points[shown]
+
+
+def _group_looks(count: int, crowded: bool) -> tuple[Floats, list[str]]:
+    """A colour and a marker for each group. Specks have no shape, so in a crowd no colour may be used twice."""
+    colours = np.resize(to_rgba_array(_COLOURS), (count, 4))
+    if crowded and count > len(_COLOURS):
+        colours = plt.get_cmap("tab10" if count <= 10 else "tab20")(np.arange(count))
+    if crowded and count > 20:
+        colours = plt.get_cmap("turbo")(np.linspace(0, 1, count))
+    return colours, ["o" if crowded else _MARKERS[code % len(_MARKERS)] for code in range(count)]
 
 
 def _draw_arrows(

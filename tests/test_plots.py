@@ -101,3 +101,24 @@ def test_any_coordinates_can_be_drawn():
         assert_allclose(plot.map(fit, labels=False).collections[0].get_offsets(), expected)
     with pytest.raises(mdscore.InputError, match="two different axes"):
         plot.map(mdscore.classical_mds(TABLE, 3), axes=(1, 2, 3))
+
+
+def test_a_crowd_is_thinned_but_keeps_its_outliers_and_its_mix_of_groups():
+    points = np.random.default_rng(0).normal(size=(60_000, 2))
+    points[7] = 30
+    ax = mdscore.plot.map(mdscore.landmark_mds(points), ["a"] * 45_000 + ["b"] * 15_000)
+    dots = ax.collections[0]
+    colours = dots.get_facecolor()[:, :3]
+    assert len(colours) < 6000
+    assert np.linalg.norm(dots.get_offsets(), axis=1).max() > 40
+    assert sorted(np.unique(colours, axis=0, return_counts=True)[1] / len(colours)) == pytest.approx(
+        [0.25, 0.75], abs=0.03
+    )
+    assert [text.get_text() for text in ax.get_legend().texts] == ["a", "b"]
+
+
+def test_a_landmark_map_has_a_shepard_diagram():
+    fit = mdscore.landmark_mds(np.random.default_rng(0).normal(size=(900, 4)), method="nonmetric", n_landmarks=50)
+    ax = mdscore.plot.shepard(fit)
+    assert ax.get_legend().texts[0].get_text() == f"fit, stress {fit.stress:.3f}"
+    assert (np.diff(ax.lines[0].get_ydata()) >= 0).all()
