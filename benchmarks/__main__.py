@@ -15,7 +15,7 @@ from typing import Any
 
 import pandas as pd
 
-from . import interfaces, methods, scale, widgets
+from . import interfaces, landmarks, methods, scale, widgets
 from .goals import verdicts
 from .measure import Contender, Measurement, Race
 from .r_peers import r_versions
@@ -66,7 +66,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="another seed gives other inputs of the same families")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        races = chain(*(part.races(options.seed, Path(folder)) for part in (methods, interfaces, widgets, scale)))
+        races = chain(
+            *(part.races(options.seed, Path(folder)) for part in (methods, interfaces, widgets, scale, landmarks))
+        )
         results = pd.DataFrame(row for race in races if re.search(options.only, _title(race)) for row in run(race))
     if results.empty:
         parser.error(f"no race matches {options.only!r}")
