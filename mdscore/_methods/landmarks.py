@@ -51,6 +51,7 @@ def landmark_mds(
     metric, **options
         As in `Dissimilarities.from_features`. A sparse matrix stays sparse with ``"euclidean"``,
         ``"sqeuclidean"``, ``"cosine"``, ``"cityblock"``, ``"braycurtis"``, ``"jaccard"`` and ``"dice"``.
+        Its empty rows have a cosine distance of 1 from the others, as in scikit-learn.
     method
         ``"classical"`` places the objects in 30 more of the landmarks' axes than are wanted, and keeps their own
         principal axes. It is exact for Euclidean data with no more dimensions than that. If a rare group lies

@@ -17,7 +17,10 @@ _ROWS_AT_ONCE = 64
 
 
 class SparseMetric:
-    """One of `SPARSE_METRICS`, as SciPy defines it."""
+    """One of `SPARSE_METRICS`, as SciPy defines it.
+
+    For the cosine an empty row, such as a text with no known word, is 1 from every other, as in scikit-learn.
+    """
 
     def __init__(self, features: csr_array, name: str) -> None:
         self.name, self.unit = name, 1.0
@@ -45,7 +48,7 @@ class SparseMetric:
             case "euclidean":
                 return np.sqrt(apart, out=apart) * self.unit
             case "cosine":
-                return apart / 2
+                return np.where(sizes < 1.5, sizes, apart / 2)
             case "braycurtis" | "dice":
                 return apart / sizes
             case "jaccard":
@@ -62,7 +65,7 @@ class SparseMetric:
                 row = names[int(np.searchsorted(rows.indptr, cell, "right")) - 1]
                 raise InputError(f"{cell_name(row, rows.indices[cell])} is {rows.data[cell]:g}, but {rule}.")
         empty = np.flatnonzero(np.diff(rows.indptr) == 0).tolist()
-        if empty and self.name in ("cosine", "braycurtis", "dice"):
+        if empty and self.name in ("braycurtis", "dice"):
             listed = quoted(names[i] for i in empty)
             raise InputError(f"These rows are empty, so {self.name} is undefined for them: {listed}. Drop them.")
 

@@ -1,5 +1,7 @@
 """Flat space, as the engine sees it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .._base.arrays import Floats, Indices
@@ -56,6 +58,14 @@ class FlatFrame(Frame):
         return _chords(self.points, sums)
 
 
+class Leeway(NamedTuple):
+    """Targets that follow the distances between bounds, as tied ones do, and are then stretched."""
+
+    least: Floats
+    most: Floats
+    stretch: float
+
+
 class Crowd:
     """Places very many objects, each by its distances to all the same weighted anchors."""
 
@@ -66,16 +76,22 @@ class Crowd:
         lengths = np.sqrt(_lifted(self.starts) @ self.lowered)
         self.start_squares, self.start_pulls = np.square(lengths) @ weights, -2 * (lengths * weights).T
 
-    def place(self, targets: Floats) -> Floats:
+    def place(self, targets: Floats, leeway: Leeway | None = None) -> Floats:
         starts = self.starts[(self.start_squares + targets @ self.start_pulls).argmin(axis=1)]
-        squares = np.square(targets) @ self.weights
+        squares = np.square(targets if leeway is None else leeway.stretch * leeway.most) @ self.weights
 
         def evaluate(rows: Indices, points: Floats) -> tuple[Floats, Floats]:
-            # The cost and its gradient are both sums of target/distance times a polynomial in each anchor.
-            lifted, wanted = _lifted(points), targets if len(rows) == len(targets) else targets[rows]
+            lifted, constant = _lifted(points), squares[rows]
             work = lifted @ self.lowered
-            pulled = np.divide(wanted, np.sqrt(work, out=work), out=work) @ self.weighted
-            costs = squares[rows] + np.einsum("ik,ki->i", self.totals - 2 * pulled, _lowered(lifted))
+            distances = np.sqrt(work, out=work)
+            if leeway is None:
+                wanted = targets if len(rows) == len(targets) else targets[rows]
+            else:
+                wanted = leeway.stretch * np.clip(distances, leeway.least[rows], leeway.most[rows])
+                constant = constant + (np.square(wanted) @ self.weights - constant) / leeway.stretch
+            # The cost and its gradient are both sums of target/distance times a polynomial in each anchor.
+            pulled = np.divide(wanted, distances, out=work) @ self.weighted
+            costs = constant + np.einsum("ik,ki->i", self.totals - 2 * pulled, _lowered(lifted))
             round_off = 1e-13 * squares[rows]
             return np.maximum(costs, round_off), _chords(points, (self.totals - pulled)[:, :-1])
 

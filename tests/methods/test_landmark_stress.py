@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 from helpers import cloud, distances
 from numpy.testing import assert_allclose
+from scipy.optimize import isotonic_regression
 from scipy.sparse import coo_matrix, csr_array
 from scipy.spatial.distance import cdist, pdist
-from sklearn.isotonic import IsotonicRegression
+from sklearn.metrics.pairwise import cosine_distances
 
 from mdscore import InputError, datasets, landmark_mds, metric_mds, nonmetric_mds, procrustes
 from mdscore._tables.sparse import SPARSE_METRICS, SparseMetric
@@ -35,7 +36,8 @@ def stress_of(points, given, method):
     drawn = pdist(points)
     fitted = given * (given @ drawn) / (given @ given)
     if method == "nonmetric":
-        fitted = IsotonicRegression().fit_transform(given, drawn)
+        drawn = drawn[np.lexsort([drawn, given])]
+        fitted = isotonic_regression(drawn).x
     return np.linalg.norm(fitted - drawn) / np.linalg.norm(drawn)
 
 
@@ -46,6 +48,13 @@ def test_near_the_stress_of_the_whole_table(method, scale):
     stress = stress_of(fit.coordinates, pdist(rows), method)
     assert stress < 1.02 * scale(pdist(rows), n_init=1).stress
     assert fit.stress == pytest.approx(stress, rel=0.03)
+
+
+def test_sites_that_share_no_species_are_free_to_lie_at_any_large_distance():
+    rows = counts(900)
+    given, fit = pdist(rows, "braycurtis"), landmark_mds(rows, 2, "braycurtis", method="nonmetric", n_landmarks=250)
+    assert (given == 1).mean() > 0.4
+    assert stress_of(fit.coordinates, given, "nonmetric") < 1.03 * nonmetric_mds(given, n_init=1).stress
 
 
 @pytest.mark.parametrize("size", [1e-160, 1, 1e160])
@@ -123,3 +132,10 @@ def test_a_rare_far_group_has_landmarks_of_its_own_and_stays_together():
     fit = landmark_mds(rows, method="metric", **QUICK)
     assert (fit.landmarks < 12).sum() >= 4
     assert pdist(fit.coordinates[:12]).max() < 12
+
+
+def test_an_empty_text_is_as_far_from_the_others_as_in_scikit_learn():
+    rows = csr_array([[0, 0, 0], [1, 2, 0], [0, 1, 5], [3, 0, 1]])
+    fit = landmark_mds(rows, metric="cosine", method="metric", n_init=1)
+    assert_allclose(fit.landmark_map.dissimilarities.values, cosine_distances(rows))
+    assert_allclose(fit.project(csr_array((1, 3))), fit.coordinates[:1])

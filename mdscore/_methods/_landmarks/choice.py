@@ -34,7 +34,7 @@ def representatives(
     nearest, remoteness = survey.coordinates(source, partial(_bearings, unit), 2, progress).T
 
     # 2. Give each object its chance.
-    favour = np.clip(remoteness / (_ORDINARY * np.median(remoteness) or 1.0), 1, _MOST_FAVOUR)
+    favour = np.clip(remoteness / (_ORDINARY * np.median(remoteness) or remoteness.mean() or 1.0), 1, _MOST_FAVOUR)
     chances = favour * (count / favour.sum())
     while chances.max() > 1:
         certain = chances >= 1

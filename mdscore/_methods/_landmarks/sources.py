@@ -91,7 +91,10 @@ class _Features(Source):
 
 
 class _DaskFeatures(Source):
-    """Only a few rows and the results leave the workers."""
+    """Only a few rows and the results leave the workers.
+
+    The graphs are not optimised, since a cluster warns when it is given two recipes for the same chunk.
+    """
 
     def __init__(self, features: Any) -> None:
         shape = known_shape(features)
@@ -112,7 +115,9 @@ class _DaskFeatures(Source):
         import dask
 
         found = [np.unique(column[~np.isnan(column)]) for column in (self.rows[:, j] for j in with_levels)]
-        low, high, *levels = dask.compute(np.nanmin(self.rows, axis=0), np.nanmax(self.rows, axis=0), *found)
+        low, high, *levels = dask.compute(
+            np.nanmin(self.rows, axis=0), np.nanmax(self.rows, axis=0), *found, optimize_graph=False
+        )
         summary = np.resize([low, high], (max([2, *map(len, levels)]), len(low)))
         for column, values in zip(with_levels, levels, strict=True):
             summary[: len(values), column] = values
@@ -120,21 +125,22 @@ class _DaskFeatures(Source):
 
     def take(self, positions: Indices) -> Any:
         order = np.argsort(positions)  # Dask takes rows fastest in order
-        return self.rows[positions[order]].compute()[np.argsort(order)]
+        return self.rows[positions[order]].compute(optimize_graph=False)[np.argsort(order)]
 
     def through(self, work: Work) -> Iterator[Floats]:
         import dask
 
         shared = dask.delayed(work, traverse=False)
+        blocks = self.rows.to_delayed(optimize_graph=False)
         runs = pairwise(np.cumsum([0, *self.rows.chunks[0]]).tolist())
         tasks = [
             dask.delayed(_on_chunk)(shared, block, *run)
-            for block, run in zip(self.rows.to_delayed().flat, runs, strict=True)
+            for block, run in zip(blocks.flat, runs, strict=True)
             if run[1] > run[0]
         ]
         # Several calls, so that the progress bar moves; each is large enough to keep the workers busy.
         for batch in spans(len(tasks), max(32, _ROWS_PER_DASK_CALL // max(1, self.rows.chunksize[0]))):
-            yield from dask.compute(*tasks[batch])
+            yield from dask.compute(*tasks[batch], optimize_graph=False)
 
 
 def _as_floats(chunk: Any) -> Floats:
