@@ -7,7 +7,12 @@ from . import datasets, spaces
 from ._analysis.cross_validation import cross_validate
 from ._analysis.geometry import additive_constant, double_center
 from ._analysis.scree import stress_by_dimension
+from ._analysis.significance.anosim import anosim
+from ._analysis.significance.dispersion import DispersionTest, dispersion_test
+from ._analysis.significance.mantel import mantel
+from ._analysis.significance.permanova import pairwise_permanova, permanova
 from ._base.errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
+from ._base.permutations import PermutationTest
 from ._maps.embedding import Embedding
 from ._maps.map import Map
 from ._maps.procrustes import Procrustes, procrustes
@@ -27,6 +32,7 @@ __all__ = [
     "ClassicalEmbedding",
     "ConvergenceWarning",
     "DegenerateWarning",
+    "DispersionTest",
     "Dissimilarities",
     "Embedding",
     "GeneralizedEmbedding",
@@ -35,6 +41,7 @@ __all__ = [
     "LandmarkEmbedding",
     "MDSWarning",
     "Map",
+    "PermutationTest",
     "PowerIterates",
     "PowerResult",
     "Procrustes",
@@ -42,15 +49,20 @@ __all__ = [
     "SurfaceMatch",
     "TooLargeError",
     "additive_constant",
+    "anosim",
     "classical_mds",
     "cross_validate",
     "datasets",
+    "dispersion_test",
     "double_center",
     "generalized_mds",
     "landmark_mds",
+    "mantel",
     "match_surfaces",
     "metric_mds",
     "nonmetric_mds",
+    "pairwise_permanova",
+    "permanova",
     "power_iteration",
     "procrustes",
     "read_matrices",

@@ -16,14 +16,14 @@ class Summary:
     def html(self) -> str:
         left = 'style="text-align:left"'
         rows = "".join(
-            f'<tr><th scope="row" {left}>{_inert(name)}</th><td {left}>{_inert(fact)}</td></tr>'
+            f'<tr><th scope="row" {left}>{inert(name)}</th><td {left}>{inert(fact)}</td></tr>'
             for name, fact in self.facts.items()
         )
-        caption = f'<caption style="caption-side:top;text-align:left;color:inherit">{_inert(self.title)}</caption>'
+        caption = f'<caption style="caption-side:top;text-align:left;color:inherit">{inert(self.title)}</caption>'
         return f'<table class="mds-summary">{caption}{rows}</table>'
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     # A dollar sign in an element of its own cannot open a formula in Jupyter.
     return escape(text).replace("$", "<span>$</span>")
 

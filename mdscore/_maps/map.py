@@ -12,6 +12,7 @@ from .._base.arrays import Floats, frozen
 from .._base.errors import quoted
 from .._base.summary import Summarized, Summary, counted
 from .._tables.matching import rows_by_label
+from .averages import weighted_averages
 from .procrustes import align
 from .rotation import rotation_matrix
 from .variables import fit_variables
@@ -98,6 +99,20 @@ class Map(Summarized):
             map's spread between the groups.
         """
         return fit_variables(self.coordinates, self.labels, variables, permutations, rng)
+
+    def weighted_averages(self, counts: Any, *, expand: bool = False) -> pd.DataFrame:
+        """Species scores: each column of `counts` at the mean of the objects, weighted by its amount in each.
+
+        Parameters
+        ----------
+        counts
+            A DataFrame with a row per object, matched by label, or an array or sparse matrix in the same order.
+            A column of zeros has no place, and is left out.
+        expand
+            Averages crowd towards the centre. This stretches each axis until they are as spread out as the
+            objects, as vegan's ``metaMDS`` does.
+        """
+        return coordinate_frame(*weighted_averages(self.coordinates, self.labels, counts, expand))
 
     def to_frame(self) -> pd.DataFrame:
         """The coordinates as a DataFrame, with columns MDS1, MDS2, … and the labels as its index."""

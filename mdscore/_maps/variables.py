@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy  # its parts load on first use
 
-from .._base.arrays import Floats, random_generator
+from .._base.arrays import Floats, Indices, random_generator
 from .._base.errors import InputError, MDSWarning, check_count, quoted, warn
+from .._base.permutations import null_distribution, p_value, unshuffled
 from .._tables.columns import as_floats, as_measurements, group_codes
 from .._tables.matching import frame_by_label
 
@@ -65,6 +66,11 @@ def _fit_variable(points: Floats, column: pd.Series, permutations: int, rng: np.
         )
         return [*arrow, np.nan, np.nan, len(values)]
     across = fixed.T
-    r2 = np.square(across @ shuffled).sum()
-    as_good = sum(np.square(across @ rng.permutation(shuffled)).sum() >= r2 - 1e-12 for _ in range(permutations))
-    return [*arrow, r2, (1 + as_good) / (1 + permutations), len(values)]
+
+    def overlap(orders: Indices) -> Floats:
+        products = across @ shuffled[orders.T].reshape(len(values), -1)
+        return np.square(products).sum(axis=0).reshape(len(orders), -1).sum(axis=1)
+
+    r2 = overlap(unshuffled(len(values)))[0]
+    null = null_distribution(overlap, len(values), permutations, rng, cells=2 * shuffled.size)
+    return [*arrow, r2, p_value(r2, null), len(values)]

@@ -15,6 +15,7 @@ from .._base.limits import CLASSICAL, TABLE, TRIANGLE, Limit
 from .._base.storage import Storage
 from .._base.summary import Summarized, Summary
 from .._spectral.constants import cailliez_constant, lingoes_length, triangle_constant
+from .abundances import transformed
 from .features import all_pairs, feature_table, fit_metric
 from .pairs import table_from_pairs
 from .similarities import convert_correlations, convert_similarities
@@ -67,7 +68,13 @@ class Dissimilarities(Summarized):
 
     @classmethod
     def from_features(
-        cls, features: Any, metric: Any = "gower", *, labels: Iterable[Hashable] | None = None, **options: Any
+        cls,
+        features: Any,
+        metric: Any = "gower",
+        *,
+        transform: Any = None,
+        labels: Iterable[Hashable] | None = None,
+        **options: Any,
     ) -> Dissimilarities:
         """Compare the rows of a table of features.
 
@@ -78,6 +85,11 @@ class Dissimilarities(Summarized):
         metric
             ``"gower"``, ``"great_circle"``, or any metric of ``scipy.spatial.distance``, such as
             ``"euclidean"`` or ``"braycurtis"``.
+        transform
+            What to do to counts first, or a list of steps: ``"sqrt"``; ``"log"``, ln(1 + x); ``"presence"``, 0 or 1;
+            ``"proportions"`` of each row's total; ``"hellinger"``, their square roots; ``"wisconsin"``, each column
+            over its maximum and then proportions; ``"clr"``, the centred log-ratio, which needs the option
+            ``pseudocount`` if there are zeros.
         **options
             For ``"gower"``: ``weights``, by column name or in order, and ``types``, which maps a
             column to ``"numeric"``, ``"ordinal"``, ``"nominal"``, ``"symmetric"`` or ``"asymmetric"``
@@ -102,6 +114,9 @@ class Dissimilarities(Summarized):
         check_enough(len(table))
         TABLE.check(len(table))
         names = checked_labels(table.index if labels is None and is_frame(table) else labels, len(table))
+        if transform is not None:
+            pseudocount = options.pop("pseudocount", 0) if "clr" in np.ravel(transform) else 0
+            table = transformed(table, transform, pseudocount)
         measure = fit_metric(table, metric, options)
         return adopted(all_pairs(measure, measure.encode(table)), names)
 
