@@ -98,15 +98,15 @@ function scrubber(scope, { label, trait, suffix, play, typed }, scene, note) {
     if (box) box.valueAsNumber = Number(scope.get(trait).toPrecision(8));
   }
   function enter(wanted) {
-    let message = "";
-    if (!(wanted >= values[0])) message = `Type a number of at least ${short(values[0])}.`;
+    const tell = (message) => queueMicrotask(() => note.replaceChildren(message)); // after a new frame has cleared it
+    note.replaceChildren();
+    if (!(wanted >= values[0])) tell(`Type a number of at least ${short(values[0])}.`);
     else if (scope.kernel.isPresent || values.includes(wanted)) scope.set({ [trait]: wanted });
     else {
       moveTo(closest(wanted));
-      message = `This is the nearest prepared value; exactly ${short(wanted, 8)} ${NEEDS_KERNEL}`;
+      tell(`This is the nearest prepared value; exactly ${short(wanted, 8)} ${NEEDS_KERNEL}`);
     }
     refresh();
-    queueMicrotask(() => note.replaceChildren(message)); // after the new frame has cleared the note
   }
   return { elements: [player?.element, control.element], refresh };
 }

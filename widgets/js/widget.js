@@ -6,15 +6,11 @@ import { Scope } from "./scope.js";
 
 /** @import { AnyWidget } from "@anywidget/types" */
 
-const EDITING_KEYS = /^([acvxyz]|..+)$/i; // with Ctrl: the clipboard, undo, and named keys such as the arrows
-
-/** JupyterLab would take the arrow keys and letters for itself. Keep those, but leave it Ctrl+S and its like. */
-function shareKeys(root, signal) {
-  const decide = (event) => {
-    const isForHost = (event.ctrlKey || event.metaKey) && !EDITING_KEYS.test(event.key);
-    root.toggleAttribute("data-lm-suppress-shortcuts", !isForHost);
-  };
-  window.addEventListener("keydown", decide, { capture: true, signal });
+/** Whether the notebook should hear of a key: Ctrl+S and its like, or Shift+Enter, but none that edits a field. */
+function isForHost({ key, ctrlKey, metaKey, shiftKey, target }) {
+  const isCommand = ctrlKey || metaKey;
+  if (target.matches("input, textarea")) return isCommand && key.toLowerCase() === "s";
+  return isCommand || (shiftKey && key === "Enter");
 }
 
 /**
@@ -40,7 +36,8 @@ export function defineView(draw) {
           role: "group",
           "data-widget": model.get("_name"),
         });
-        shareKeys(root, scope.signal);
+        // In JupyterLab a plain key is a command: an arrow leaves the widget, and D twice deletes its cell.
+        root.addEventListener("keydown", (event) => isForHost(event) || event.stopPropagation());
         scope.watch(["_scene"], () => root.setAttribute("aria-label", model.get("_scene").title));
         draw(scope, root);
         el.replaceChildren(root);

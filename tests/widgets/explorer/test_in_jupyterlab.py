@@ -60,9 +60,11 @@ def test_selecting_editing_undoing_and_saving(lab):
     settle(page)
     page.mouse.click(*on_page(widget, marks(widget)[0]))
     expect(widget.get_by_text("1 selected")).to_be_visible()
+    page.keyboard.type("dd")
     page.keyboard.press("Control+s")
     page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty", timeout=10_000)
-    assert nbformat.read(notebook.path, 4).cells[0].outputs
+    cells = nbformat.read(notebook.path, 4).cells
+    assert (len(cells), len(cells[0].outputs)) == (3, 1)
     expect(notebook.run(1)).to_contain_text("['Athens'] metric 0.0722")
     settle(page)
     lasso(widget, marks(widget)[19])
