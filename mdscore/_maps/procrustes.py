@@ -35,6 +35,8 @@ class Procrustes(Summarized):
         With ``scale=True`` it is the m² of ecology, and the same in both directions.
     labels
         The objects, in the source's order.
+    target
+        Their places in the target.
     """
 
     coordinates: Floats
@@ -44,6 +46,7 @@ class Procrustes(Summarized):
     residuals: Floats
     disparity: float
     labels: Sequence[Hashable]
+    target: Floats
 
     @property
     def mirrored(self) -> bool:
@@ -123,6 +126,7 @@ def align(source: Floats, target: Floats, scale: bool, labels: Sequence[Hashable
         frozen(misses * target_unit),
         disparity,
         labels,
+        frozen(target),
     )
 
 

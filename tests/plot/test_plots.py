@@ -8,16 +8,11 @@ import pandas as pd
 import pytest
 from gallery import GROUPS, HOSTILE, POINTS, TABLE
 from helpers import distances
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 import mdscore
 from mdscore import plot
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")
 
 
 def test_the_map_has_equal_aspect_and_every_label_clear_of_the_rest(eurodist):
@@ -25,10 +20,11 @@ def test_the_map_has_equal_aspect_and_every_label_clear_of_the_rest(eurodist):
     ax = plot.map(fit, links=[("Paris", "Rome")])
     ax.figure.draw_without_rendering()
     assert ax.get_aspect() == 1
+    assert all(text.get_visible() for text in ax.texts)
     assert_allclose(ax.collections[0].get_offsets(), fit.coordinates)
     assert_allclose(ax.collections[1].get_segments()[0], fit.to_frame().loc[["Paris", "Rome"]])
     assert sorted(text.get_text() for text in ax.texts) == sorted(eurodist.labels)
-    assert not any(a.overlaps(b) for a, b in combinations([text.get_window_extent() for text in ax.texts], 2))
+    assert not any(a.overlaps(b) for a, b in combinations([Text.get_window_extent(text) for text in ax.texts], 2))
 
 
 def test_labels_groups_and_arrows_stay_text():
@@ -80,9 +76,7 @@ def test_groups_keep_their_colours_in_any_order_and_subset(dune):
     def colours(groups):
         fit = mdscore.classical_mds(dune.to_frame().loc[groups.index, groups.index])
         legend = plot.map(fit, groups, labels=False).get_legend()
-        return {
-            t.get_text(): tuple(h.get_facecolor()[0]) for t, h in zip(legend.texts, legend.legend_handles, strict=True)
-        }
+        return {t.get_text(): tuple(h.get_color()) for t, h in zip(legend.texts, legend.legend_handles, strict=True)}
 
     groups = mdscore.datasets.dune_environment()["Management"]
     assert colours(groups.astype(str)) == colours(groups.astype(str)[::-1])
@@ -99,8 +93,8 @@ def test_any_coordinates_can_be_drawn():
     moved = mdscore.procrustes(POINTS, 2 * POINTS)
     for fit, expected in [(POINTS, POINTS), (POINTS.reset_index(), POINTS), (moved, 2 * POINTS)]:
         assert_allclose(plot.map(fit, labels=False).collections[0].get_offsets(), expected)
-    with pytest.raises(mdscore.InputError, match="two different axes"):
-        plot.map(mdscore.classical_mds(TABLE, 3), axes=(1, 2, 3))
+    with pytest.raises(mdscore.InputError, match="different axes"):
+        plot.map(mdscore.classical_mds(TABLE, 3), axes=(1, 1))
 
 
 def test_a_crowd_is_thinned_but_keeps_its_outliers_and_its_mix_of_groups():
