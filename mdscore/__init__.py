@@ -11,12 +11,13 @@ from ._analysis.significance.anosim import anosim
 from ._analysis.significance.dispersion import DispersionTest, dispersion_test
 from ._analysis.significance.mantel import mantel
 from ._analysis.significance.permanova import pairwise_permanova, permanova
+from ._analysis.significance.protest import procrustes_test
 from ._base.errors import ConvergenceWarning, DegenerateWarning, InputError, MDSWarning, TooLargeError
 from ._base.permutations import PermutationTest
 from ._maps.embedding import Embedding
 from ._maps.map import Map
 from ._maps.procrustes import Procrustes, procrustes
-from ._methods.classical import ClassicalEmbedding, classical_mds
+from ._methods.classical import ClassicalEmbedding, RedundancyEmbedding, classical_mds
 from ._methods.flat import SmallestSpaceEmbedding, metric_mds, nonmetric_mds, smallest_space_analysis
 from ._methods.generalized import GeneralizedEmbedding, generalized_mds
 from ._methods.iterative import IterativeEmbedding
@@ -45,6 +46,7 @@ __all__ = [
     "PowerIterates",
     "PowerResult",
     "Procrustes",
+    "RedundancyEmbedding",
     "SmallestSpaceEmbedding",
     "SurfaceMatch",
     "TooLargeError",
@@ -65,6 +67,7 @@ __all__ = [
     "permanova",
     "power_iteration",
     "procrustes",
+    "procrustes_test",
     "read_matrices",
     "read_matrix",
     "read_metadata",

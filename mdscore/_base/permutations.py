@@ -1,5 +1,6 @@
 """The one engine of the permutation tests: it shuffles the objects, and counts."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -71,12 +72,37 @@ def null_distribution(
 
     One order takes the statistic about so many `cells` of memory. That sets the batches, but not the orders.
     """
-    check_count("permutations", permutations)
-    if strata is not None and np.bincount(strata).max() == 1:
-        raise InputError("Every object is alone in its stratum, so nothing can be permuted. Give coarser strata.")
+    _check(permutations, strata)
     generator, batches = random_generator(rng), spans(permutations, max(1, _CELLS_AT_ONCE // cells))
     orders = (_orders(n, batch.stop - batch.start, generator, strata) for batch in batches)
     return np.concatenate(list(map(statistic, orders) if len(batches) == 1 else in_turn(statistic, orders)))
+
+
+def crossed_null(
+    statistic: Callable[[Indices, Indices], Floats], n: int, permutations: int, rng: Any, strata: Indices | None
+) -> tuple[float, Floats]:
+    """The observed value and the null distribution of a statistic of two tables, each of which is costly to shuffle.
+
+    It is given a few orders of each, and returns its value for every one against every other: 25 and 40 orders
+    make 1,000 permutations. The first of each is the data's own. Under the null hypothesis the grid's rows are
+    exchangeable, and so are its columns, so the observed cell is as likely as any to hold each rank, and the p-value
+    is exact. Any two other cells are independent, so it varies no more than with separate permutations.
+    """
+    _check(permutations, strata)
+    generator, size = random_generator(rng), permutations + 1
+    side = math.isqrt(size)
+    height = next((rows for rows in range(side, side // 4, -1) if size % rows == 0), side)  # else a last row is short
+    firsts, seconds = (
+        np.vstack([unshuffled(n), _orders(n, count - 1, generator, strata)]) for count in (height, -(-size // height))
+    )
+    grid = statistic(firsts, seconds).ravel()
+    return float(grid[0]), grid[1:size]
+
+
+def _check(permutations: int, strata: Indices | None) -> None:
+    check_count("permutations", permutations)
+    if strata is not None and np.bincount(strata).max() == 1:
+        raise InputError("Every object is alone in its stratum, so nothing can be permuted. Give coarser strata.")
 
 
 def _orders(n: int, count: int, rng: np.random.Generator, strata: Indices | None) -> Indices:

@@ -11,9 +11,9 @@ import numpy as np
 from .._base.arrays import Floats, frozen
 from .._base.errors import quoted
 from .._base.summary import Summarized, Summary, counted
-from .._tables.matching import rows_by_label
 from .averages import weighted_averages
-from .procrustes import align
+from .interchange import as_ordination
+from .procrustes import align, aligning_rows
 from .rotation import rotation_matrix
 from .variables import fit_variables
 
@@ -54,7 +54,7 @@ class Map(Summarized):
         """The number of axes."""
         return self.coordinates.shape[1]
 
-    def aligned_to(self, target: Any, *, scale: bool = False) -> Self:
+    def aligned_to(self, target: Any, *, scale: bool = False, shared: bool = False) -> Self:
         """The same map, shifted, turned and perhaps mirrored to lie closest to `target`.
 
         Parameters
@@ -64,8 +64,11 @@ class Map(Summarized):
             If it has more axes, so has the result.
         scale
             Whether to resize it too.
+        shared
+            Find the move from only the objects that `target` has too. The whole map still moves.
         """
-        best = align(self.coordinates, rows_by_label(target, self.labels, "The target"), scale, self.labels)
+        points, goal = aligning_rows(self, target, shared)
+        best = align(points, goal, scale, range(len(points)))
         return self._moved(best.scale * best.rotation[: self.n_components], best.translation)
 
     def rotated(self, rotation: Any = "varimax") -> Self:
@@ -117,6 +120,24 @@ class Map(Summarized):
     def to_frame(self) -> pd.DataFrame:
         """The coordinates as a DataFrame, with columns MDS1, MDS2, … and the labels as its index."""
         return coordinate_frame(self.coordinates, self.labels)
+
+    def to_skbio(self, counts: Any = None) -> Any:
+        """The map as scikit-bio's ``OrdinationResults``, whose ``write`` makes the file that Emperor and QIIME 2 read.
+
+        Its eigenvalues are the axes' sums of squares. Its proportions explained are those in a classical map's
+        summary; any other map has only each axis's share of the map's own spread.
+
+        Parameters
+        ----------
+        counts
+            If given, their `weighted_averages` become its features, for a biplot.
+        """
+        features = None if counts is None else self.weighted_averages(counts)
+        return as_ordination(self.to_frame(), features, self._axis_shares(), self._summary().title)
+
+    def _axis_shares(self) -> Floats | None:
+        """The share of the table that each axis explains, if the method has such a thing."""
+        return None
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.coordinates, dtype=dtype, copy=copy)

@@ -6,19 +6,22 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.linalg import null_space
 
 from .._base.arrays import Floats, first_marked, frozen, scaled_squares
-from .._base.errors import DegenerateWarning, check_dimensions, warn
+from .._base.errors import DegenerateWarning, check_dimensions, quoted, warn
 from .._base.labels import checked_labels
 from .._base.limits import CLASSICAL, DENSE, Limit
 from .._base.summary import Summary, counted
 from .._maps.embedding import Embedding
+from .._maps.map import Map
 from .._spectral.centering import scaled_gram
 from .._spectral.eigensolvers import choose_solver, leading_eigenpairs, principal_coordinates
 from .._spectral.orientation import ZERO
 from .._tables.dissimilarities import Dissimilarities, as_complete, from_storage
 from .._tables.stored import is_stored, stored
 from .._tables.validation import missing_pair
+from .redundancy import external_basis, redundancy_axes
 
 _LARGEST_SPECTRUM = 2500  # objects up to which a summary or a plot waits for all the eigenvalues: about a second
 
@@ -118,6 +121,9 @@ class ClassicalEmbedding(Embedding):
         with np.errstate(over="ignore"):  # the square of 1e160 is out of range; shares and maps are not
             return frozen(eigenvalues * unit * unit)
 
+    def _axis_shares(self) -> Floats:
+        return axis_shares(self)[0]
+
     def _summary(self) -> Summary:
         shares, whole = _kept_shares(self)
         parts = " + ".join(f"{share:.1%}" for share in shares)
@@ -132,17 +138,73 @@ class ClassicalEmbedding(Embedding):
         )
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RedundancyEmbedding(ClassicalEmbedding):
+    """The result of `classical_mds` with ``external=``: distance-based redundancy analysis, or db-RDA.
+
+    Its coordinates are linear in the variables, so objects with the same values coincide. Once the variables
+    have no more axes to give, further ones show what they leave unexplained. ``spectrum`` lists the positive
+    eigenvalues of the variables' axes first. ``project`` goes by the dissimilarities alone.
+    """
+
+    _basis: Floats
+    _variables: Sequence[Hashable]
+    _constrained: Floats  # the eigenvalues within the span of the variables
+    _placed: Floats
+
+    @property
+    def n_constrained(self) -> int:
+        """How many of the axes, from the first, are linear in the variables."""
+        return min(self._axes.shape[1], int(np.count_nonzero(self._constrained > 0)))
+
+    @property
+    def r2(self) -> float:
+        """The share of the trace of G that the variables explain, as in `permanova`."""
+        return float(self._constrained.sum() / self._gram_diagonal.sum())
+
+    @property
+    def adjusted_r2(self) -> float:
+        """`r2`, less what as many random variables would explain. NaN if they fit any table exactly."""
+        n, rank = self._basis.shape
+        return 1 - (1 - self.r2) * (n - 1) / (n - 1 - rank) if rank < n - 1 else np.nan
+
+    @property
+    def site_scores(self) -> Map:
+        """The objects on the same axes, placed by their dissimilarities: the "wa" scores that vegan plots."""
+        return Map(coordinates=self._carried(self._placed * self.dissimilarities.storage.unit), labels=self.labels)
+
+    @cached_property
+    def _spectrum(self) -> Floats:
+        DENSE.check(len(self.labels))
+        others, is_positive = null_space(self._basis.T), self._constrained > 0
+        residual = np.linalg.eigvalsh(others.T @ scaled_gram(self.dissimilarities.storage) @ others)
+        values = np.r_[self._constrained[is_positive], np.sort(np.r_[residual, self._constrained[~is_positive]])[::-1]]
+        return np.where(np.abs(values) > ZERO * values.max(), values, 0.0)
+
+    def _summary(self) -> Summary:
+        facts = {
+            "variables": quoted(self._variables),
+            "they explain": f"{self.r2:.1%} of the trace; adjusted, {self.adjusted_r2:.1%}",
+            **super()._summary().facts,
+        }
+        if self.n_constrained < self._axes.shape[1]:
+            facts["note"] = f"from axis {self.n_constrained + 1} on, the map shows what the variables leave"
+        return Summary(self._title("db-RDA"), facts)
+
+
 def axis_shares(fit: ClassicalEmbedding) -> tuple[Floats, str]:
     """The share to print for each axis as it now stands, and what it is a share of: "of the …"."""
     shares, whole = _kept_shares(fit)
     # Measured on the coordinates, so that it stays true after a rotation.
     centred = (fit.coordinates - fit.coordinates.mean(axis=0)) / np.abs(fit.coordinates).max()
     turn = np.linalg.svd(centred, full_matrices=False).Vh[: len(shares)]
-    return shares @ np.square(turn), whole
+    return np.sort(shares)[::-1] @ np.square(turn), whole
 
 
 def _kept_shares(fit: ClassicalEmbedding) -> tuple[Floats, str]:
     """Shares of the positive eigenvalues or, where finding them all costs too much, of a total that is at hand."""
+    if isinstance(fit, RedundancyEmbedding):
+        return fit.trace_share, "trace"
     if len(fit.labels) <= _LARGEST_SPECTRUM:
         return fit.positive_share, "positive eigenvalues" if fit._spectrum[-1] < 0 else "trace"
     if fit.trace_share.sum() <= 1 + 1e-9:
@@ -152,7 +214,7 @@ def _kept_shares(fit: ClassicalEmbedding) -> tuple[Floats, str]:
 
 
 def classical_mds(
-    d: Any, n_components: int = 2, solver: str = "auto", *, progress: bool | None = None
+    d: Any, n_components: int = 2, solver: str = "auto", *, external: Any = None, progress: bool | None = None
 ) -> ClassicalEmbedding:
     """Torgerson's scaling, also called principal coordinates analysis (PCoA).
 
@@ -170,6 +232,9 @@ def classical_mds(
     solver
         ``"dense"``, ``"lanczos"`` or ``"power"``; all give the same map. ``"auto"`` takes the
         fastest for the size.
+    external
+        Variables, given as the design of `permanova` is, in which the axes must be linear. This is db-RDA, as in
+        vegan's ``dbrda``, and gives a `RedundancyEmbedding`. It has a solver of its own.
     progress
         Count Lanczos' passes in a progress bar: always, never or, by default, once they have taken two seconds.
 
@@ -181,7 +246,7 @@ def classical_mds(
 
     References
     ----------
-    Torgerson (1952); Gower (1966).
+    Torgerson (1952); Gower (1966); McArdle and Anderson (2001).
     """
     if isinstance(d, Dissimilarities) and not d.storage.in_memory:
         d = d.storage.cells  # checked afresh, since it may have changed
@@ -190,9 +255,28 @@ def classical_mds(
     else:
         table = as_complete(d, "Classical scaling", classical_limit(solver))
     check_dimensions(n_components, len(table))
+    if external is not None:
+        return _redundancy_map(table, n_components, external)
     fit, values = classical_map(table, n_components, solver, progress)
     warn_if_degenerate(values, n_components)
     return fit
+
+
+def _redundancy_map(table: Dissimilarities, count: int, external: Any) -> RedundancyEmbedding:
+    basis, names = external_basis(external, table.labels)
+    axes, placed, values = redundancy_axes(table, basis, names, count)
+    warn_if_degenerate(np.square(axes).sum(axis=0), count)
+    return RedundancyEmbedding(
+        coordinates=axes * table.storage.unit,
+        labels=table.labels,
+        dissimilarities=table,
+        solver="dense",
+        _axes=axes,
+        _basis=basis,
+        _variables=names,
+        _constrained=values,
+        _placed=placed,
+    )
 
 
 def classical_limit(solver: str) -> Limit:

@@ -14,6 +14,7 @@ from .._base.errors import InputError, MDSWarning, warn
 from .._base.runs import Outcome
 from .._base.settings import Settings
 from .._maps.misfit import Misses
+from .._maps.procrustes import aligning_rows
 from .._maps.rotation import rotation_matrix
 from .._stress.graphs import completed
 from .._stress.model import Model
@@ -23,7 +24,6 @@ from .._stress.solve import solve
 from .._stress.starts import given_coordinates
 from .._stress.transforms import Resized
 from .._tables.dissimilarities import as_dissimilarities
-from .._tables.matching import rows_by_label
 from ..spaces._space import Space
 from ..spaces._task import Sizing
 from .iterative import IterativeEmbedding, search_record, warn_if_unfinished
@@ -53,12 +53,12 @@ class GeneralizedEmbedding(IterativeEmbedding):
         """√(Σw(d − δ)²/Σwd²). Unlike `stress`, it also counts a map's being too large or too small."""
         return float(self.history[-1])
 
-    def aligned_to(self, target: Any, *, scale: bool = False) -> Self:
+    def aligned_to(self, target: Any, *, scale: bool = False, shared: bool = False) -> Self:
         if scale:
             raise InputError("A map in this space cannot be resized. Leave out scale=.")
-        goal = rows_by_label(target, self.labels, "The target")
+        points, goal = aligning_rows(self, target, shared)
         goal = np.pad(goal, ((0, 0), (0, max(0, self.n_components - goal.shape[1]))))[:, : self.n_components]
-        return self.rotated(orthogonal_procrustes(self.coordinates / np.abs(self.coordinates).max(), goal)[0])
+        return self.rotated(orthogonal_procrustes(points / np.abs(points).max(), goal)[0])
 
     def rotated(self, rotation: Any = "varimax") -> Self:
         if not self.space._turns:

@@ -51,7 +51,7 @@ def names_of(features: Any) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
 
 def proportions(values: Any) -> Any:
     """Each row over its total. An empty row stays empty."""
-    return _over(values, values.sum(axis=1)[:, None])
+    return over(values, values.sum(axis=1)[:, None])
 
 
 def centred_log_ratios(features: Any, pseudocount: float) -> Floats:
@@ -70,10 +70,11 @@ def centred_log_ratios(features: Any, pseudocount: float) -> Floats:
 
 def _wisconsin(values: Any) -> Any:
     largest = values.max(axis=0)
-    return proportions(_over(values, (largest.toarray() if issparse(largest) else largest).reshape(1, -1)))
+    return proportions(over(values, (largest.toarray() if issparse(largest) else largest).reshape(1, -1)))
 
 
-def _over(values: Any, divisors: Floats) -> Any:
+def over(values: Any, divisors: Floats) -> Any:
+    """Each cell over the divisor of its row or column. A divisor of zero is left out."""
     quotients = values / np.where(divisors > 0, divisors, 1)
     return csr_array(quotients) if issparse(quotients) else quotients
 

@@ -12,7 +12,7 @@ import numpy as np
 from .._base.arrays import Floats, Indices
 from .._base.errors import InputError, quoted
 from .._base.labels import label_key, positions_of
-from .columns import as_floats, as_measurements, group_codes, groups_or_scale
+from .columns import as_floats, group_codes, groups_or_scale
 from .matching import column_by_label, frame_by_label
 
 _ALIASED = 1e-7  # the part of a unit column that must be new for it to count
@@ -160,10 +160,13 @@ def _parse(formula: Any, keys: list[str]) -> list[tuple[str, ...]]:
 
 
 def _variable(column: Any, labels: Sequence[Hashable]) -> Groups | Floats:
-    source, column = _called(column.name), groups_or_scale(column.infer_objects())
-    if column.dtype.kind not in "iufM":
+    """Text whose every value recurs names groups, even if it reads as numbers, as the codes of subjects do."""
+    source, column = _called(column.name), column.infer_objects()
+    if column.dtype.kind not in "iufmM" and (column.value_counts() == 1).any():
+        column = groups_or_scale(column)
+    if column.dtype.kind not in "iufmM":
         return _comparable(column, labels, source)
-    values = as_floats(as_measurements(column))
+    values = as_floats(column)
     _refuse_gaps(~np.isfinite(values), labels, source)
     if values.min() == values.max():
         raise InputError(f"{source} is constant, so it can explain nothing. Leave it out.")

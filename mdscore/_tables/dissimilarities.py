@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from .._base.arrays import Floats, first_marked, frozen, is_frame
+from .._base.arrays import Floats, first_marked, frozen
 from .._base.errors import InputError, check_choice, quoted
 from .._base.labels import Labels, checked_labels
 from .._base.limits import CLASSICAL, TABLE, TRIANGLE, Limit
 from .._base.storage import Storage
 from .._base.summary import Summarized, Summary
 from .._spectral.constants import cailliez_constant, lingoes_length, triangle_constant
-from .abundances import transformed
-from .features import all_pairs, feature_table, fit_metric
+from .comparison import compared_rows
+from .matching import chosen_positions
 from .pairs import table_from_pairs
+from .paths import paths_over_graph, paths_over_table
 from .similarities import convert_correlations, convert_similarities
 from .square import check_enough, square_table
 from .stored import Stored
@@ -81,10 +82,12 @@ class Dissimilarities(Summarized):
         Parameters
         ----------
         features
-            A DataFrame, whose index gives the labels, or an array, with one row per object.
+            A DataFrame, whose index gives the labels, or an array or sparse matrix, with one row per object.
         metric
             ``"gower"``, ``"great_circle"``, or any metric of ``scipy.spatial.distance``, such as
-            ``"euclidean"`` or ``"braycurtis"``.
+            ``"euclidean"`` or ``"braycurtis"``. For counts there are also ``"hellinger"``, ``"chord"``,
+            ``"chisquare"``, ``"aitchison"``, ``"horn"``, ``"kulczynski"`` and ``"ruzicka"``, as vegan defines them.
+            The last is vegan's "jaccard"; here ``"jaccard"`` looks only at presence.
         transform
             What to do to counts first, or a list of steps: ``"sqrt"``; ``"log"``, ln(1 + x); ``"presence"``, 0 or 1;
             ``"proportions"`` of each row's total; ``"hellinger"``, their square roots; ``"wisconsin"``, each column
@@ -98,6 +101,7 @@ class Dissimilarities(Summarized):
             column for that pair.
             For ``"great_circle"``: ``radius``, by default the Earth's in km. It reads degrees from
             the columns lat and lon, or from two columns in that order.
+            For ``"aitchison"``: ``pseudocount``, which is added to every cell.
             For the others: SciPy's own options.
 
         Examples
@@ -110,15 +114,27 @@ class Dissimilarities(Summarized):
         ----------
         Gower (1971); Kaufman and Rousseeuw (1990).
         """
-        table = feature_table(features)
-        check_enough(len(table))
-        TABLE.check(len(table))
-        names = checked_labels(table.index if labels is None and is_frame(table) else labels, len(table))
-        if transform is not None:
-            pseudocount = options.pop("pseudocount", 0) if "clr" in np.ravel(transform) else 0
-            table = transformed(table, transform, pseudocount)
-        measure = fit_metric(table, metric, options)
-        return adopted(all_pairs(measure, measure.encode(table)), names)
+        return adopted(*compared_rows(features, metric, transform, labels, options))
+
+    @classmethod
+    def from_graph(
+        cls, graph: Any, weight: Hashable | None = "weight", *, labels: Iterable[Hashable] | None = None
+    ) -> Dissimilarities:
+        """The lengths of the shortest paths between the nodes of a connected graph. Directions are ignored.
+
+        Parameters
+        ----------
+        graph
+            A networkx graph, or an adjacency matrix, sparse or dense, in which zero means no edge.
+        weight
+            The edges' attribute that holds their lengths; in a matrix, the cells do. None counts each edge as 1.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities.from_graph([[0, 2, 0], [0, 0, 3], [0, 0, 0]]).condensed()
+        array([2., 5., 3.])
+        """
+        return adopted(*paths_over_graph(graph, weight, labels))
 
     @classmethod
     def from_pairs(cls, pairs: Any, value: Hashable | None = None, *, symmetrize: Symmetrize = None) -> Dissimilarities:
@@ -213,6 +229,55 @@ class Dissimilarities(Summarized):
         import pandas as pd
 
         return pd.DataFrame(self.storage.values, index=list(self._labels), columns=list(self._labels), copy=True)
+
+    def to_skbio(self) -> Any:
+        """The table as scikit-bio's ``DistanceMatrix``, with its labels as text."""
+        from skbio import DistanceMatrix
+
+        return DistanceMatrix(as_complete(self, "scikit-bio").values.copy(), list(map(str, self._labels)))
+
+    def subset(self, labels: Any) -> Dissimilarities:
+        """The table of some of the objects.
+
+        Parameters
+        ----------
+        labels
+            Their labels, in the order wanted, or True or False for each object: ``metadata["site"] == "gut"``.
+
+        Examples
+        --------
+        >>> mdscore.datasets.eurodist().subset(["Rome", "Paris"]).condensed()
+        array([1476.])
+        """
+        kept = chosen_positions(labels, self._labels)
+        check_enough(len(kept))
+        names = checked_labels([self._labels[i] for i in kept.tolist()], len(kept))
+        part = adopted(self.storage.values[np.ix_(kept, kept)], names, self.storage.signed)
+        part.shifts = self.shifts
+        return part
+
+    def shortest_paths(self, neighbors: int | None = None, cutoff: float | None = None) -> Dissimilarities:
+        """Replace each pair, missing ones too, by the shortest chain of trusted pairs that joins its objects.
+
+        Parameters
+        ----------
+        neighbors
+            Trust each object's pairs with so many of its nearest, and with any that tie with the last.
+            Classical scaling of the result is Isomap.
+        cutoff
+            Trust only the pairs below this. With 1 for Bray–Curtis, it steps across sites that share no species.
+
+        Examples
+        --------
+        >>> mdscore.Dissimilarities([0.6, 1, 0.7]).shortest_paths(cutoff=1).condensed()
+        array([0.6, 1.3, 0.7])
+
+        References
+        ----------
+        Tenenbaum, de Silva and Langford (2000); De'ath (1999).
+        """
+        table = as_dissimilarities(self)
+        return adopted(paths_over_table(table.values, self._labels, neighbors, cutoff), self._labels)
 
     def shifted(self, constant: float) -> Dissimilarities:
         """The table with `constant` added to every pair.

@@ -13,12 +13,16 @@ from scipy.spatial.distance import cdist
 from .._base.arrays import Floats, first_marked, is_dask, is_frame, is_series, safe_unit
 from .._base.errors import InputError, TooLargeError, quoted
 from .._base.parallel import Tile, share_out, upper_tiles
+from .abundances import names_of
+from .ecological import ECOLOGICAL_METRICS, EcologicalMetric
+from .spelling import metric_suggestion
 from .square import as_array, cell_name, numbers
 
 EARTH_RADIUS_KM = 6371.0088
 # Scaling the features by c scales these metrics by c to this power, so extreme sizes can be divided out.
 _DEGREE = {"euclidean": 1, "minkowski": 1, "cosine": 0, "correlation": 0, "seuclidean": 0, "mahalanobis": 0}
 _OTHER_NAMES = {
+    "chisquare": ("chisq", "chi-square", "chi_square"),
     "cityblock": ("c", "cb", "cblock"),
     "correlation": ("co",),
     "cosine": ("cos",),
@@ -27,6 +31,7 @@ _OTHER_NAMES = {
     "jensenshannon": ("js",),
     "mahalanobis": ("mah", "mahal"),
     "minkowski": ("m", "mi", "pnorm"),
+    "ruzicka": ("ružička",),
     "seuclidean": ("s", "se"),
     "sqeuclidean": ("sqe", "sqeuclid"),
 }
@@ -65,8 +70,8 @@ def feature_table(features: Any) -> Any:
 def _made_dense(features: Any) -> NDArray[Any]:
     if np.prod(features.shape, dtype=float) > _MOST_CELLS_MADE_DENSE:
         raise TooLargeError(
-            f"A sparse table of shape {features.shape} is too large to make dense. landmark_mds keeps it sparse "
-            "with the metrics euclidean, sqeuclidean, cosine, cityblock, braycurtis, jaccard and dice."
+            f"A sparse table of shape {features.shape} is too large to make dense. from_features and landmark_mds "
+            "keep it sparse with the metrics euclidean, sqeuclidean, cosine, cityblock, braycurtis, jaccard and dice."
         )
     return features.toarray()
 
@@ -91,6 +96,8 @@ def fit_metric(features: Any, metric: Any, options: dict[str, Any]) -> Metric:
         return Gower(features, **options)
     if metric_name(metric) == "great_circle":
         return GreatCircle(**options)
+    if (name := metric_name(metric)) in ECOLOGICAL_METRICS:
+        return EcologicalMetric(features, str(name), options)
     return SciPyMetric(features, metric, options)
 
 
@@ -122,14 +129,14 @@ class SciPyMetric:
         if self.name in _DEGREE and not {"V", "VI"} & set(self.options):
             self.unit = safe_unit(max(float(rows.max()), -float(rows.min())))
         scaled = rows if self.unit == 1 else np.divide(rows, self.unit, dtype=float)
-        self.options |= spread_options(scaled, metric, self.options, _names(features)[1])
+        self.options |= spread_options(scaled, metric, self.options, names_of(features)[1])
         try:
             with np.errstate(all="ignore"):  # rows that the metric cannot take are for `encode` to refuse
                 self.between(scaled[:1].astype(float), scaled[1:2].astype(float))
         except (TypeError, ValueError) as error:
             raise InputError(
-                f"metric={metric!r} cannot be used: {str(error).splitlines()[0]} "
-                "Choose 'gower', 'great_circle' or a metric of scipy.spatial.distance, with its own options."
+                f"metric={metric!r} cannot be used: {str(error).splitlines()[0].rstrip('.')}. "
+                f"{metric_suggestion(self.name)}"
             ) from error
 
     def encode(self, features: Any) -> Floats:
@@ -150,7 +157,7 @@ class SciPyMetric:
 
     def _refuse_rows(self, features: Any, wrong: Any, fault: str) -> None:
         if wrong.any():
-            names = quoted(_names(features)[0][i] for i in np.flatnonzero(wrong).tolist())
+            names = quoted(names_of(features)[0][i] for i in np.flatnonzero(wrong).tolist())
             raise InputError(f"These rows are {fault}, so {self.name} is undefined for them: {names}. Drop them.")
 
 
@@ -185,16 +192,10 @@ class GreatCircle:
         return 2 * self.radius * np.arctan2(cdist(a, b), cdist(a, -b))
 
 
-def _names(features: Any) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
-    if is_frame(features):
-        return features.index, features.columns
-    return range(features.shape[0]), range(features.shape[1])
-
-
 def _complete_numbers(features: Any) -> NDArray[Any]:
     """The numbers in their own type, so that a large table is not copied."""
     try:
-        rows = np.asarray(numbers(features, *_names(features)))
+        rows = np.asarray(numbers(features, *names_of(features)))
     except InputError as error:
         raise InputError(f"{error} Labels belong in the index; for mixed columns use metric='gower'.") from None
     if not np.isfinite([rows.min(), rows.max()]).all():
@@ -205,13 +206,15 @@ def _complete_numbers(features: Any) -> NDArray[Any]:
 def _refuse_cell(features: Any, rows: Floats, wrong: Any, rule: str) -> None:
     if wrong.any():
         i, j = first_marked(wrong)
-        row_names, column_names = _names(features)
+        row_names, column_names = names_of(features)
         raise InputError(f"{cell_name(row_names[i], column_names[j])} is {rows[i, j]:g}, but {rule}.")
 
 
 def spread_options(rows: Any, metric: Any, options: dict[str, Any], columns: Sequence[Hashable]) -> dict[str, Floats]:
     """The variances or inverse covariance of a whole NumPy or Dask array; SciPy would take them tile by tile."""
     metric = metric_name(metric) or _spelled_out(getattr(metric, "__name__", ""))  # SciPy goes by a function's name
+    if metric == "chisquare":
+        return {"column_totals": np.asarray(rows.sum(axis=0))}
     if metric not in ("seuclidean", "mahalanobis") or any(options.get(key) is not None for key in ("V", "VI")):
         return {}
     rows = rows.astype(float, copy=False)

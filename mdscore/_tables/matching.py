@@ -81,6 +81,24 @@ def square_by_label(table: Any, labels: Sequence[Hashable], source: str) -> NDAr
     return values if np.array_equal(order, np.arange(len(values))) else values[np.ix_(order, order)]
 
 
+def chosen_positions(choice: Any, labels: Sequence[Hashable]) -> Indices:
+    """Where some of the objects stand, given their labels, or True or False for each object."""
+    if isinstance(choice, str) or is_frame(choice) or not np.iterable(choice):
+        raise InputError("Choose objects by a list of their labels, such as frame.index, or by True or False for each.")
+    items = list(choice)
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        return np.flatnonzero(column_by_label(choice if is_series(choice) else items, labels, "The choice"))
+    positions = positions_of(items, labels, "The table")
+    return np.sort(positions) if isinstance(choice, set | frozenset) else positions
+
+
+def shared_positions(names: Sequence[Hashable], labels: Sequence[Hashable]) -> tuple[Indices, Indices]:
+    """Where the objects that two labelled maps have in common stand in each, in the order of the first."""
+    others = set(map(label_key, labels))
+    common = [name for name in names if label_key(name) in others]
+    return positions_of(common, names, ""), positions_of(common, labels, "")
+
+
 def match_labels(names: Sequence[Hashable], labels: Sequence[Hashable], source: str) -> Indices:
     """Where each object stands among those of another map or table, which are called `names`."""
     if not (is_unlabelled(names) or is_unlabelled(labels)):

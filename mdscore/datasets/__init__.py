@@ -99,6 +99,15 @@ def dune_environment() -> pd.DataFrame:
     return _read("dune_env").astype({"Management": "category", "Use": "category"})
 
 
+def yanomami() -> dict[str, Dissimilarities]:
+    """The ``"geographic"``, ``"genetic"`` and ``"anthropometric"`` distances among 19 Yanomami villages.
+
+    From Spielman (1973), in Manly (1991), by way of R's ade4 package (GPL ≥ 2).
+    """
+    kinds = _read("yanomami_distances").groupby(level=0, sort=False)
+    return {str(kind): Dissimilarities.from_pairs(pairs) for kind, pairs in kinds}
+
+
 def flowers() -> pd.DataFrame:
     """Eight traits of 18 garden flowers: three binary, one nominal, two ordinal and two numeric.
 

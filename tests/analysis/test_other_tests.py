@@ -8,7 +8,16 @@ from helpers import cloud, distances
 from scipy import stats
 from scipy.spatial.distance import squareform
 
-from mdscore import Dissimilarities, InputError, anosim, dispersion_test, mantel
+from mdscore import (
+    Dissimilarities,
+    InputError,
+    anosim,
+    classical_mds,
+    datasets,
+    dispersion_test,
+    mantel,
+    procrustes_test,
+)
 
 
 def orders(n, count):
@@ -48,14 +57,36 @@ def test_each_shuffle_of_anosim(n, count):
     assert anosim(table, groups, permutations=5).null == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("n", [12, 120, 121, 300])
+@pytest.mark.parametrize("n", [12, 900])
 def test_each_shuffle_of_mantel(n):
     x, y, z = (distances(cloud(n, seed=seed) + cloud(n, seed=9)) for seed in range(3))
-    r = np.array([np.corrcoef([squareform(t) for t in (x[np.ix_(o, o)], y, z)]) for o in orders(n, 5)])
+    own, (first, *seconds) = np.arange(n), orders(n, 3)
+    grid = [[x[np.ix_(a, a)], y[np.ix_(b, b)], z[np.ix_(b, b)]] for a in (own, first) for b in (own, *seconds)]
+    r = np.array([np.corrcoef(list(map(squareform, tables))) for tables in grid[1:]])
     inverse = np.linalg.inv(r)
     partial = -inverse[:, 0, 1] / np.sqrt(inverse[:, 0, 0] * inverse[:, 1, 1])
     assert mantel(x * 1e150, y, permutations=5).null == pytest.approx(r[:, 0, 1])
     assert mantel(x, y, given=z, permutations=5).null == pytest.approx(partial)
+
+
+def test_mantels_p_varies_as_with_separate_permutations():
+    x, y = distances(cloud(15, seed=1)), distances(cloud(15, seed=2))
+    p = np.array([mantel(x, y, permutations=100, rng=seed).p for seed in range(300)])
+    assert 0.1 < p.mean() < 0.9
+    assert p.std() == pytest.approx(np.sqrt(p.mean() * (1 - p.mean()) / 100), rel=0.12)
+
+
+def test_the_yanomami_villages():
+    villages = datasets.yanomami()
+    two = villages["genetic"], villages["anthropometric"]
+    assert mantel(*two).statistic == pytest.approx(0.299551, abs=1e-6)
+    assert mantel(*two, given=villages["geographic"]).statistic == pytest.approx(-0.281141, abs=1e-6)
+
+
+def test_the_procrustes_test_is_vegans(dune):
+    plain = classical_mds(Dissimilarities.from_features(datasets.dune()[::-1], "euclidean"))
+    result = procrustes_test(classical_mds(dune), plain)
+    assert (result.statistic, result.p) == pytest.approx((0.933700, 0.001), abs=1e-6)
 
 
 def test_mantel_looks_in_the_direction_asked():
@@ -76,6 +107,7 @@ TESTS = {
     "median": lambda d, other, **options: dispersion_test(d, np.arange(40) % 2, **options),
     "centroid": lambda d, other, **options: dispersion_test(d, np.arange(40) % 2, "centroid", **options),
     "mantel": mantel,
+    "procrustes": lambda d, other, **options: procrustes_test(d[3:, :2], other[3:, :3], **options),
     "partial": lambda d, other, **options: mantel(d, other, given=distances(cloud(40)), **options),
 }
 

@@ -105,6 +105,11 @@ def test_notes_on_numbered_groups_and_on_terms_that_strata_fix(dune, sites):
     assert "'Use' is constant within each stratum" in repr(table)
 
 
+def test_recurring_text_names_groups_and_other_text_measures(dune):
+    codes, depths = (np.arange(20) % 10 + 100).astype(str), (np.arange(20) / 7).astype(str)
+    assert permanova(dune, {"subject": codes, "depth": depths})["df"].tolist() == [9, 1]
+
+
 def test_groups_of_identical_objects_differ_infinitely():
     groups = np.arange(30) % 3
     row = permanova(distances(groups[:, None] * 0.1), groups.astype(str)).iloc[0]

@@ -123,7 +123,7 @@ def gaps(some, others):
         ({"features": csr_array(with_row(np.inf))}, "row '2222'"),
         ({"features": csr_array(with_row(-1)), "metric": "braycurtis"}, "row '2222'.*0 or more"),
         ({"features": csr_array(with_row(0)), "metric": "braycurtis"}, "empty.*'2222'"),
-        ({"features": csr_array((9000, 9000)), "metric": "canberra"}, "keeps it sparse with"),
+        ({"features": csr_array((9000, 9000)), "metric": "canberra"}, "keep it sparse with"),
         ({"features": cloud(9), "method": "stress"}, "'nonmetric'"),
         ({"features": gaps, "n_objects": 10**9, "n_landmarks": 30_001}, "at most 30,000 landmarks"),
         ({"features": gaps, "n_objects": 10**9, "n_landmarks": 12_001, "method": "nonmetric"}, "at most 12,000"),

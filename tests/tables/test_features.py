@@ -100,8 +100,8 @@ def test_a_masked_cell_is_a_gap(holder):
 
 def test_a_sparse_table_is_made_dense_only_if_it_is_small():
     assert_allclose(pairs(csr_array([[0, 3], [4, 0]]), "euclidean"), [5])
-    with pytest.raises(ValueError, match="landmark_mds keeps it sparse"):
-        pairs(csr_array((1000, 10**6)), "euclidean")
+    with pytest.raises(ValueError, match="keep it sparse"):
+        pairs(csr_array((1000, 10**6)), "chebyshev")
 
 
 def test_great_circles():

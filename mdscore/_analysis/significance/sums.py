@@ -18,9 +18,9 @@ _HEIGHT = 192
 _CELLS_IN_CACHE = 2**16
 
 
-def upper_strips(values: Floats, cell: Callable[[Floats], Any] = np.array, height: int = _HEIGHT) -> Iterator[Strip]:
+def upper_strips(values: Floats, cell: Callable[[Floats], Any] = np.array) -> Iterator[Strip]:
     """The table's upper triangle, after `cell`, which must return a new array."""
-    for rows in spans(len(values), height):
+    for rows in spans(len(values), _HEIGHT):
         yield rows, above_diagonal(cell(values[rows, rows.start :]), rows, slice(rows.start, len(values)))
 
 
