@@ -27,7 +27,7 @@ def degeneracy(model: Model, run: Run) -> str:
     if model.make_transform is None or transform is None or run.stress > _SUSPECT_STRESS:
         return ""
     kind = "non-metric" if transform.ordinal else "interval"
-    groups = _collapsed_groups(problem, run, transform.ordinal) if n > 2 * m else None
+    groups = _collapsed_groups(problem, run, transform.ordinal) if n > 2 * m or not transform.ordinal else None
     if groups is not None:
         members = sorted(
             ([problem.labels[i] for i in np.flatnonzero(groups == g).tolist()] for g in set(groups)), key=len

@@ -16,18 +16,23 @@ from .centering import gram_product, scaled_gram
 from .lanczos import lanczos
 from .orientation import MOST_TIES, TIED, ZERO, canonical_axes, through_ties
 from .power import power_iteration
+from .short_lanczos import short_lanczos
 
 # Descending eigenvalues, and their eigenvectors as columns.
 Eigenpairs = tuple[Floats, Floats]
 
-_LARGEST_DENSE = 320  # where Lanczos overtakes a partial decomposition
+_LARGEST_DENSE = 110  # objects; beyond, Lanczos overtakes a partial decomposition
+_LARGEST_SHORT, _MOST_SHORT_AXES = 1100, 5  # up to these, one vector is tried before a block
+_THREADED_FROM = 500  # objects from which a decomposition gains from BLAS's threads
+_SAMPLED_ROWS, _START_NOISE = 56, 0.05
+_OBJECTS_PER_AXIS = 16  # with fewer, so many axes are wanted that a decomposition is faster
 
 
 def choose_solver(solver: str, d: Storage, count: int) -> str:
     check_choice("solver", solver, ["auto", "dense", "lanczos", "power"])
     if solver != "auto":
         return solver
-    many_axes = count > len(d) // 16 and len(d) <= DENSE.objects and d.in_memory
+    many_axes = count > len(d) // _OBJECTS_PER_AXIS and len(d) <= DENSE.objects and d.in_memory
     return "dense" if len(d) <= _LARGEST_DENSE or many_axes else "lanczos"
 
 
@@ -39,7 +44,7 @@ def leading_eigenpairs(d: Storage, count: int, solver: str, progress: bool | Non
     DENSE.check(len(d))
     if solver == "power":
         return _by_power(scaled_gram(d), count)
-    with one_blas_thread() if len(d) < 500 else nullcontext():
+    with one_blas_thread() if len(d) < _THREADED_FROM else nullcontext():
         return _by_decomposition(scaled_gram(d), count)
 
 
@@ -66,8 +71,10 @@ def _by_power(gram: Floats, count: int) -> Eigenpairs:
 
 @one_blas_thread()
 def _by_lanczos(d: Storage, count: int, on_pass: Callable[[], None]) -> Eigenpairs:
-    # The dearer a pass over the table, the more vectors it should carry.
-    block = max(count // 4, 32 if not d.in_memory else 8 if len(d) >= 1500 else 4)
+    is_short = d.in_memory and _LARGEST_DENSE < len(d) <= _LARGEST_SHORT and count <= _MOST_SHORT_AXES
+    if is_short and (pairs := short_lanczos(d, count)):
+        return pairs
+    block = max(count // 4, _block_size(d))
     multiply = gram_product(d, on_pass=on_pass)
     while True:
         values, vectors = lanczos(multiply, _start(d, block), count)
@@ -79,17 +86,24 @@ def _by_lanczos(d: Storage, count: int, on_pass: Callable[[], None]) -> Eigenpai
         block *= 3  # the eigenvalue may have more copies than the block could show
 
 
+def _block_size(d: Storage) -> int:
+    """The dearer a pass over the table, the more vectors it should carry."""
+    if not d.in_memory:
+        return 32
+    return 8 if len(d) >= 1500 else 4
+
+
 def _start(d: Storage, block: int) -> Floats:
     """Vectors that lean towards the answer, which saves a pass, with enough noise to hide no eigenvector."""
     rng = np.random.default_rng(0)
     start = rng.standard_normal((block, len(d)))
     if d.in_memory:
-        rows = d.values[rng.choice(len(d), block + 56)]
+        rows = d.values[rng.choice(len(d), block + _SAMPLED_ROWS)]
         scaled_squares(rows, d.unit, out=rows)
         rows -= rows.mean(axis=0)
         rows -= rows.mean(axis=1, keepdims=True)
         leaning = np.linalg.eigh(rows @ rows.T).eigenvectors.T[-block:] @ rows
-        start = leaning + 0.05 * (leaning[0].std() or 1.0) * start
+        start = leaning + _START_NOISE * (leaning[0].std() or 1.0) * start
     return start
 
 

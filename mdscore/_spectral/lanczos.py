@@ -13,9 +13,18 @@ from .orientation import ZERO, through_ties
 # Takes vectors as rows and returns their images as rows.
 Product = Callable[[Floats], Floats]
 
-_FINEST = 1e-10  # of a residual, beside the largest eigenvalue in size
-_MOST_STEPS = 3000
+_MOST_STEPS, _FIRST_CHECK = 3000, 3
 _LARGE = 2500  # objects from which a product costs far more than the rest of a step
+_LEAST_CAPACITY, _ROOM_PER_PAIR, _BLOCKS_PER_RESTART = 48, 3, 10  # the size of the basis
+_DIGITS_PER_STEP = 2  # a step seldom gains more, so checks in between would be wasted
+
+# How small a residual must be.
+_FINEST = 1e-10  # beside the largest eigenvalue in size
+_OWN_SHARE, _ROUND_OFF = 1e-6, 1e-15  # beside its own eigenvalue, but no less than round-off beside the largest
+_LARGE_ANGLE = 1e-5  # beside the gap to the next eigenvalue, on a large table
+
+_TINY = 1e-290
+_WELL_APART, _ORTHOGONAL = 1e-3, 1e-8  # the least ratio of squared lengths, and the most overlap, of settled rows
 
 
 @one_blas_thread()
@@ -28,11 +37,12 @@ def lanczos(multiply: Product, start: Floats, count: int, slack: float = 0.0) ->
     the share `slack` of its own eigenvalue always counts as converged.
     """
     (block, n), rng = start.shape, np.random.default_rng(0)
-    capacity = min(n, max(48, 3 * count + 10 * block))
+    capacity = min(n, max(_LEAST_CAPACITY, _ROOM_PER_PAIR * count + _BLOCKS_PER_RESTART * block))
     basis, projected = np.empty((capacity, n)), np.zeros((capacity, capacity))
     basis[0] = 1 / sqrt(n)
-    fresh, end, next_check = start, 1, 3
+    fresh, end, next_check = start, 1, _FIRST_CHECK
     for step in range(1, _MOST_STEPS + 1):
+        # 1. Add a block to the basis, and multiply it.
         begin, end = end, min(end + block, n)
         basis[begin:end] = _new_directions(fresh, basis[:begin], end - begin, rng)
         images = multiply(basis[begin:end])
@@ -42,6 +52,8 @@ def lanczos(multiply: Product, start: Floats, count: int, slack: float = 0.0) ->
         full = end == n or (capacity < n and end + block > capacity)
         if not full and (end <= count + 1 or step < next_check):
             continue
+
+        # 2. See how far the best estimates in the basis are from converged.
         values, mixes = np.linalg.eigh(projected[1:end, 1:end])
         values, mixes = values[::-1], mixes.T[::-1]
         wanted = through_ties(values, count)
@@ -51,7 +63,9 @@ def lanczos(multiply: Product, start: Floats, count: int, slack: float = 0.0) ->
         excess = (residuals / np.maximum(_tolerances(values, n), slack * values)[:wanted]).max()
         if end == n or excess <= 1:
             break
-        next_check = step + (1 if n >= _LARGE else int(np.log10(excess) / 2))  # a step seldom gains two digits
+        next_check = step + (1 if n >= _LARGE else int(np.log10(excess) / _DIGITS_PER_STEP))
+
+        # 3. When the basis is full, keep its better half.
         if full:
             kept = capacity // 2
             basis[1 : kept + 1] = mixes[:kept] @ basis[1:end]
@@ -71,8 +85,9 @@ def _tolerances(values: Floats, n: int) -> Floats:
     gaps = np.minimum(np.append(steps, 0), np.append(np.inf, steps))
     largest = np.abs(values).max()
     # A thin axis, such as the one within two distant groups, is judged by its own size unless it is round-off.
-    own = np.where(values > ZERO * largest, 1e-6 * values + 1e-15 * largest, np.inf)
-    return np.maximum(np.minimum(own, _FINEST * largest), 1e-5 * gaps * (n >= _LARGE))
+    own = np.where(values > ZERO * largest, _OWN_SHARE * values + _ROUND_OFF * largest, np.inf)
+    tolerances = np.minimum(own, _FINEST * largest)
+    return np.maximum(tolerances, _LARGE_ANGLE * gaps) if n >= _LARGE else tolerances
 
 
 def _new_directions(rows: Floats, basis: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -80,10 +95,11 @@ def _new_directions(rows: Floats, basis: Floats, count: int, rng: np.random.Gene
     while True:
         squares, mixes = np.linalg.eigh(rows @ rows.T)
         squares, mixes = squares[-count:], mixes.T[-count:]
-        rows = (mixes / np.sqrt(np.maximum(squares, 1e-15 * squares[-1] + 1e-290))[:, None]) @ rows
-        if squares[0] <= 1e-15 * squares[-1] + 1e-290:
+        noise = _ROUND_OFF * squares[-1] + _TINY
+        rows = (mixes / np.sqrt(np.maximum(squares, noise))[:, None]) @ rows
+        if squares[0] <= noise:
             rows += 1e-16 * rng.standard_normal(rows.shape)  # lost beside a real direction; later rounds raise it
         overlaps = rows @ basis.T
         rows -= overlaps @ basis
-        if squares[0] > 1e-3 * squares[-1] + 1e-290 and np.abs(overlaps).max() < 1e-8:
+        if squares[0] > _WELL_APART * squares[-1] + _TINY and np.abs(overlaps).max() < _ORTHOGONAL:
             return rows  # so little was changed that round-off cannot have grown

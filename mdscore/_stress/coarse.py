@@ -24,8 +24,9 @@ _SAMPLING_ERROR = 0.05  # how far behind on the first sample the best map of the
 _CLOSE_CONTEST = 0.01  # chance alone gives a lead of about half this share on the second sample
 _SAME_SHAPE = 0.07  # maps whose distances differ by less than this share will end alike
 _CLUSTER_GAP = 2.2  # a table has clusters if its spanning tree has links of this many times the usual length
-_PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of a table without clusters
-_CLUSTERED_STARTS = 60, 12  # and of one with them
+_PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of an easy table
+_HARD_STARTS = 60, 12  # and of a hard one
+_NEARLY_EXACT, _FLAT_ENOUGH = 1e-3, 0.1  # stresses
 _WORK_OF_FINALS = 1_200_000  # in pairs per step; see `Model.cost`
 _LARGEST_ESCAPED = 600  # objects; among more, a few trapped points no longer show in the stress
 
@@ -43,9 +44,8 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
     """Descents on the whole table from the starts that did best on samples, and a note of how they were chosen."""
     model, order = descender.model, _balanced_order(descender.model.problem)
     n, sample = len(order), evenly(order, _FIRST_SAMPLE)
-    if undetermined(small := model.problem.among(sample), model.space._freedom):
+    if undetermined(model.problem.among(sample), model.space._freedom):
         return explore(descender, starts, first[None], 2), ""
-    is_hard = model.is_rugged or _has_clusters(small)
 
     def search(sample: Indices, others: list[Floats], count: int) -> _Level:
         level = descender.among(sample)
@@ -55,7 +55,9 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
         )
 
     # 1. Try other starts beside the first, on a small sample.
-    level = search(sample, [], _CLUSTERED_STARTS[0] if is_hard else _PROBES)
+    level = search(sample, [], _PROBES)
+    if is_hard := _is_hard(level):
+        level = search(sample, [], _HARD_STARTS[0])
     note = f"chosen from {len(level.runs)} on a sample"
     rivals = _rivals(level, _SAMPLING_ERROR)
 
@@ -63,7 +65,7 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
     if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, _RESOLUTION):
         sample = evenly(order, min(n, _SECOND_SAMPLE))
         others = [_extended(model.problem, level, run.points, sample) for run in rivals[:_MOST_RIVALS]]
-        level = search(sample, others, _CLUSTERED_STARTS[1] if is_hard else 1 + len(others))
+        level = search(sample, others, _HARD_STARTS[1] if is_hard else 1 + len(others))
         rivals = _rivals(level, _SAMPLING_ERROR / 3)
 
     # 3. Descend on the whole. The first start has seen every object, so it wins a close contest.
@@ -76,6 +78,15 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
     if n <= _LARGEST_ESCAPED or model.is_rugged:
         runs[leader(runs)] = escape(descender, runs[leader(runs)], starts.rng, RESOLUTION)
     return runs, note
+
+
+def _is_hard(level: _Level) -> bool:
+    """Whether, to judge by a few starts, a much better map may be hard to find."""
+    stresses = np.array([run.stress for run in level.runs])
+    if stresses.min() < _NEARLY_EXACT:
+        return False
+    settled = stresses.min() < _FLAT_ENOUGH and np.count_nonzero(~agrees(stresses, stresses.min(), _RESOLUTION)) <= 1
+    return level.model.is_rugged or (not settled and _has_clusters(level.model.problem))
 
 
 def _has_clusters(problem: Problem) -> bool:

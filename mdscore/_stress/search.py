@@ -31,6 +31,7 @@ def explore(
     per_round = int(np.clip(_WORK_PER_ROUND / cost, *_STARTS_PER_ROUND))
     most = count or int(np.clip(_WORK_IN_ALL / cost, *_STARTS_IN_ALL))
     tol = screening_tol(descender, resolution)
+    enough_witnesses = _WITNESSES * per_round * (2 if descender.model.is_rugged else 1)
     runs: list[Run] = []
     parent, best, idle_rounds = firsts[0], np.inf, 0
     while len(runs) < most:
@@ -39,9 +40,9 @@ def explore(
         fresh = starts.around(parent, max(0, min(per_round, most - len(runs)) - len(ready)))
         batch = descender.begin(np.concatenate([ready, fresh]), tol, _pace(descender.model), rival=best)
 
-        # 2. Free the trapped points of a new leader; among kinks, those of each round's best.
+        # 2. Free the trapped points of a new leader; on a rugged landscape, those of each round's best.
         lead = leader(batch)
-        if descender.model.finest_tol or not agrees(best, batch[lead].stress, resolution):
+        if descender.model.is_rugged or not agrees(best, batch[lead].stress, resolution):
             batch[lead] = escape(descender, batch[lead], starts.rng, resolution)
         idle_rounds = idle_rounds + 1 if agrees(best, batch[lead].stress, resolution) else 0
         runs += batch
@@ -50,7 +51,7 @@ def explore(
 
         # 3. Stop early on an easy table.
         witnesses = sum(agrees(run.stress, best, max(resolution, 100 * descender.model.finest_tol)) for run in runs)
-        if not count and (best < _GOOD_ENOUGH or witnesses >= _WITNESSES * per_round or idle_rounds >= _PATIENCE):
+        if not count and (best < _GOOD_ENOUGH or witnesses >= enough_witnesses or idle_rounds >= _PATIENCE):
             break
     return runs
 

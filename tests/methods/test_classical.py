@@ -150,3 +150,25 @@ def test_a_missing_pair_is_named(eurodist):
     table.loc["Paris", "Rome"] = table.loc["Rome", "Paris"] = np.nan
     with pytest.raises(ValueError, match=r"'Paris' to 'Rome' is missing.*metric_mds"):
         classical_mds(table)
+
+
+@pytest.mark.parametrize("n", [110, 111, 400])
+@pytest.mark.parametrize("spreads", [[3, 2, 1], [2, 2, 1], [3, 2, 2], [2, 2, 2], [3, 1e-4, 0], [2, 2 - 1e-6, 1]], ids=str)
+@pytest.mark.parametrize("rest", [0, 0.9])
+@pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")
+def test_one_vector_lanczos_misses_no_copy_of_an_eigenvalue(n, spreads, rest):
+    spreads = np.append(spreads, rest * min(spreads) * np.linspace(1, 0.3, 60))
+    noise = np.random.default_rng(n).standard_normal((n, len(spreads)))
+    table = distances(np.linalg.qr(noise - noise.mean(axis=0)).Q * spreads)
+    fit = classical_mds(table)
+    assert_allclose(fit.eigenvalues, spreads[:2] ** 2, rtol=1e-6)
+    assert_allclose(fit.coordinates, classical_mds(table, solver="dense").coordinates, atol=1e-6)
+
+
+@given(seeds)
+def test_a_tie_across_the_last_axis_is_seen_above_a_slow_spectrum(seed):
+    rng = np.random.default_rng(seed)
+    spreads, noise = np.sort(rng.uniform(size=80))[::-1], rng.standard_normal((150, 80))
+    spreads[2] = spreads[1]
+    with pytest.warns(DegenerateWarning, match="Eigenvalues 2 and 3 are equal"):
+        classical_mds(distances(np.linalg.qr(noise - noise.mean(axis=0)).Q * spreads))
