@@ -3,9 +3,10 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 NOTEBOOKS ?= $(wildcard book/*.ipynb book/reference/*.ipynb)
 PYTHON_READY := .venv/.ready
+LOWEST := .venv/lowest
 NODE_READY := node_modules/.ready
 
-.PHONY: book test bench lint lab bundles notebooks format pin clean
+.PHONY: book test test-lowest bench lint lab bundles notebooks format pin clean
 .NOTPARALLEL:
 
 book: $(PYTHON_READY) $(NODE_READY)
@@ -16,6 +17,16 @@ test: lint book
 	$(BIN)/python tools/browser.py
 	$(BIN)/pytest --nbval tests mdscore $(NOTEBOOKS)
 
+# Only the project's own dependencies are held down. The tools that run the tests may be of any version.
+test-lowest: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile pyproject.toml --extra all --resolution lowest-direct --no-deps --quiet --output-file $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[all]" \
+		distributed hypothesis networkx openpyxl playwright psutil pytest
+	$(BIN)/python tools/browser.py
+	$(LOWEST)/bin/python -m pytest tests --ignore tests/book --ignore tests/packaging --ignore tests/benchmarks -k "not jupyterlab"
+
 bench: $(PYTHON_READY)
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable ".[bench]"
 	env $(addprefix -u ,$(filter OPENBLAS_%,$(.VARIABLES))) $(BIN)/python -m benchmarks $(if $(ONLY),--only '$(ONLY)')
@@ -25,6 +36,7 @@ lint: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	npm run --silent lint
 
 lab: $(PYTHON_READY)

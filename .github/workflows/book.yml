@@ -32,9 +32,25 @@ jobs:
         with:
           path: _build/html
 
+  lowest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 22
+      - name: Test on the lowest versions that pyproject.toml allows
+        run: make test-lowest
+
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
-    needs: test
+    needs: [test, lowest]
     runs-on: ubuntu-latest
     permissions:
       pages: write

@@ -17,7 +17,8 @@ from .._stress.problem import Problem, pose
 from .._stress.transforms import Interval, Monotone, RankImages, TransformMaker
 from .._tables.dissimilarities import as_dissimilarities
 from ..spaces._euclidean import Euclidean
-from .iterative import IterativeEmbedding, flat_map
+from .finishing import flat_map
+from .iterative import IterativeEmbedding
 
 
 def metric_mds(
@@ -41,27 +42,31 @@ def metric_mds(
     Parameters
     ----------
     d
-        `Dissimilarities`, or anything that it accepts. Missing pairs are left out.
+        `Dissimilarities`, or anything that it accepts. Missing pairs are left out. If the known ones do not
+        fix the map, a `DegenerateWarning` names the loose objects.
     n_components
         The number of axes. The map comes back centred, on its principal axes.
     weights
         A square table or a condensed vector of pair weights, or ``"sammon"`` for 1/d, under which
         Sammon's criterion is ``stress ** 2``.
     transform
-        ``"ratio"`` fits d itself, so the map is in the table's units. ``"interval"`` fits a + b·d.
+        ``"ratio"`` fits d itself, so the map is in the table's units. ``"interval"`` fits a + b·d,
+        which is never negative.
     power
         Fit dᵖ in place of d.
     init
-        The first start: ``"classical"``, ``"random"``, or a map, DataFrame or array of your own.
+        The first start: ``"classical"``, ``"random"``, or a map, DataFrame or array of your own, in any units.
+        The fit ends no worse than a start of your own.
     n_init
-        How many starts to try; all but the first are random. With several, points caught on the wrong
-        side of the others are also moved. By default up to 60, fewer as n grows, and one from 600
-        objects on; one also for an `init` of your own and for majorization.
+        How many starts to try. All but the first are random disturbances of the best map so far, and points
+        caught on the wrong side of the others are moved too. By default 6 to 80, until enough of them agree;
+        beyond 200 objects they are tried on samples, and the best few on the whole table. The default is one
+        for an `init` of your own and for majorization.
     max_iter
         The most steps of one descent. Reaching it gives a `ConvergenceWarning`.
     tol
-        Stop when the squared stress falls by less than this share of itself. By default 1e-6 from
-        1,000 objects on, and tighter for smaller tables; with ``n_init=1``, no tighter than 1e-7.
+        Stop when the squared stress falls by less than this share of itself. By default 1e-12 for 30 objects,
+        1e-6 for 1,000 to 2,000 and 3e-5 from 10,000 on; with ``n_init=1``, no tighter than 1e-7.
     rng
         A seed or generator. The default gives the same map on every run.
     progress
@@ -106,7 +111,9 @@ def nonmetric_mds(
     """Kruskal's non-metric scaling (NMDS): the map whose distances best follow the order of the dissimilarities.
 
     The map's size is arbitrary, and is set to about that of the table. A fit that has collapsed
-    gives a `DegenerateWarning`. The options not listed here are those of `metric_mds`.
+    gives a `DegenerateWarning`. An array or DataFrame may hold negative values, as cross-validated distances
+    do, unless they are all one whole number, such as a −1 that marks a gap. The options not listed here are
+    those of `metric_mds`.
 
     Parameters
     ----------

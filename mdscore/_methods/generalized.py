@@ -26,7 +26,8 @@ from .._stress.transforms import Resized
 from .._tables.dissimilarities import as_dissimilarities
 from ..spaces._space import Space
 from ..spaces._task import Sizing
-from .iterative import IterativeEmbedding, search_record, warn_if_unfinished
+from .finishing import search_record, warn_if_unfinished
+from .iterative import IterativeEmbedding
 
 _TITLE = "Generalized scaling"
 _OTHER_UNITS = 0.6  # a distortion that suggests a space in other units than the table

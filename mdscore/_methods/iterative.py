@@ -3,29 +3,21 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
 from .._base.arrays import Floats, frozen
-from .._base.errors import ConvergenceWarning, DegenerateWarning, InputError, quoted, warn
-from .._base.runs import OUT_OF_STEPS, PERFECT, STUCK, Outcome, Run, agrees
-from .._base.settings import Settings
+from .._base.errors import InputError, quoted
+from .._base.runs import OUT_OF_STEPS, STUCK, agrees
 from .._base.summary import Summary, counted
 from .._maps.embedding import Embedding
 from .._maps.misfit import Misses, PairFit, weighted_ratio_misses
-from .._maps.procrustes import align
-from .._spectral.orientation import principal_axes
-from .._stress.model import Model
 from .._stress.problem import Problem
-from .._stress.rigidity import undetermined
-from .._stress.solve import solve
 from .._stress.transforms import Transform, TransformMaker
-from .._tables.dissimilarities import Dissimilarities
 from ..spaces._euclidean import Euclidean
 from ..spaces._placement import place
-from .collapse import clear_surplus_axes, degeneracy
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -39,13 +31,14 @@ class IterativeEmbedding(Embedding):
     model
         What was fitted, in words.
     history
-        The stress at the start and after each step of the descent that won.
+        The stress at the start and after each step of the descent that won. A step that was taken back
+        repeats the entry before it.
     iterates
         With ``keep_iterates=True``, the configuration at each entry of `history`; otherwise None.
     stopped
         Why that descent ended.
     start_stresses
-        The stress at which each start ended.
+        The stress at which each start ended, or was given up as too far behind.
     """
 
     method: str
@@ -177,74 +170,3 @@ class IterativeEmbedding(Embedding):
             "stopped": f"{'converged' if self.converged else 'not converged'}: {self.stopped}{steps}",
             "starts": starts,
         } | ({"caution": self._doubt} if self._doubt else {})
-
-
-Result = TypeVar("Result", bound=IterativeEmbedding)
-
-
-def _carried_along(iterates: Floats | None, before: Floats, after: Floats) -> Floats | None:
-    """The iterates, moved in the way that took the final map from `before` to `after`."""
-    if iterates is None:
-        return None
-    move = align(before, after, True, ())
-    return frozen(move.scale * iterates @ move.rotation[: before.shape[1]] + move.translation)
-
-
-def search_record(
-    table: Dissimilarities, model: Model, outcome: Outcome, title: str, words: str, doubt: str
-) -> dict[str, Any]:
-    """The fields that every result of a search has. A doubt about the map is also given as a warning."""
-    problem, run = model.problem, outcome.best
-    if problem.weights is not None:
-        words += ", Sammon's weights" if problem.sammon else ", pair weights"
-    if problem.incomplete:
-        words += f", missing pairs left out ({np.count_nonzero(np.isnan(table.values)) // 2:,})"
-    if doubt:
-        warn(doubt, DegenerateWarning)
-    return {
-        "labels": table.labels,
-        "dissimilarities": table,
-        "method": title,
-        "model": words,
-        "history": frozen(run.history),
-        "stopped": "the stress reached zero" if doubt and run.stopped == PERFECT else run.stopped,
-        "start_stresses": frozen(outcome.stresses),
-        "_problem": problem,
-        "_make_transform": model.make_transform,
-        "_search_note": outcome.note,
-        "_doubt": doubt.split(". ")[0],
-    }
-
-
-def flat_map(
-    result: type[Result], table: Dissimilarities, model: Model, settings: Settings, *, title: str, words: str
-) -> Result:
-    """Search, check the best map for degeneracy, and turn it onto its principal axes."""
-    outcome = solve(model, settings, title)
-    run = outcome.best
-    warn_if_unfinished(run, title, settings)
-    doubt = undetermined(model.problem, model.space.dimension) or degeneracy(model, run)
-    coordinates = principal_axes(run.points, table.labels) * model.problem.unit
-    if run.stopped != OUT_OF_STEPS:
-        clear_surplus_axes(coordinates)
-    return result(
-        coordinates=coordinates,
-        iterates=_carried_along(run.iterates, run.points, coordinates),
-        _ordinal=bool(model.transform and model.transform.ordinal),
-        **search_record(table, model, outcome, title, words, doubt),
-    )
-
-
-def warn_if_unfinished(run: Run, title: str, settings: Settings) -> None:
-    if run.stopped == OUT_OF_STEPS:
-        warn(
-            f"{title} did not converge in max_iter={settings.max_iter} steps; the map and its stress, "
-            f"{run.stress:.4f}, are those of the last step. Raise max_iter.",
-            ConvergenceWarning,
-        )
-    elif run.stopped == STUCK:
-        warn(
-            f"{title} did not converge: at stress {run.stress:.4f} {STUCK}, although the gradient is not zero. "
-            "In a space of your own, check its gradients, or set its finest_tol if its distances have kinks.",
-            ConvergenceWarning,
-        )

@@ -16,8 +16,8 @@ _TRAPPED_SHARE = 0.1  # more points than this cannot be moved at once, since eac
 def ways_out(model: Model, points: Floats, rng: np.random.Generator, gambles: int, least_gain: float) -> Floats:
     """A batch of starts, perhaps empty, that differ from this minimum only a little.
 
-    The first puts points where they would be better off, if the stress would lose the share `least_gain`. The `gambles` move points although each alone would lose
-    by it: once the others adjust, the map may gain.
+    The first puts points where they would be better off, if the stress would lose the share `least_gain`.
+    The `gambles` move points although each alone would lose by it: once the others adjust, the map may gain.
     """
     (elsewhere, gains), n, in_order = _second_homes(model, points, rng), len(points), model.problem.in_order
     restless = in_order[np.argsort(-gains[in_order].round(9), kind="stable")]

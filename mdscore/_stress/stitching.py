@@ -94,7 +94,7 @@ def _shared_axes(patches: Indices, bends: Floats, m: int, ranks: Indices) -> Flo
 
 
 def _stretched(problem: Problem, axes: Floats, m: int) -> Floats:
-    """The linear image of the axes, in m dimensions, whose squared distances lie closest to those of the known pairs."""
+    """The linear image of the axes in m dimensions that best fits the squared lengths of the known pairs."""
     graph = problem.graph.tocoo()
     gaps = axes[graph.row] - axes[graph.col]
     products = (gaps[:, :, None] * gaps[:, None, :]).reshape(len(gaps), -1)

@@ -153,7 +153,9 @@ def test_a_missing_pair_is_named(eurodist):
 
 
 @pytest.mark.parametrize("n", [110, 111, 400])
-@pytest.mark.parametrize("spreads", [[3, 2, 1], [2, 2, 1], [3, 2, 2], [2, 2, 2], [3, 1e-4, 0], [2, 2 - 1e-6, 1]], ids=str)
+@pytest.mark.parametrize(
+    "spreads", [[3, 2, 1], [2, 2, 1], [3, 2, 2], [2, 2, 2], [3, 1e-4, 0], [2, 2 - 1e-6, 1]], ids=str
+)
 @pytest.mark.parametrize("rest", [0, 0.9])
 @pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")
 def test_one_vector_lanczos_misses_no_copy_of_an_eigenvalue(n, spreads, rest):
