@@ -81,7 +81,7 @@ class Mesh(Space):
         from ._surfaces.solver import embed
 
         spots, run, stresses = embed(task, self._geodesics)
-        return Placed(self, Outcome(run, stresses), run.points, self._geodesics.slopes(spots, spots)[0])
+        return Placed(self, Outcome(run, stresses), run.points, self._geodesics.among(spots)[0])
 
     def _place(self, anchors: Floats, targets: Floats, weights: Floats, unit: float) -> Floats:
         from ._surfaces.solver import place_on

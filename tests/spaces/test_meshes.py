@@ -48,6 +48,12 @@ def test_a_part_into_the_whole():
     )
 
 
+def test_a_shape_matches_a_renumbered_copy_of_itself():
+    shape = blob(2)
+    match = match_surfaces(shape, Mesh(shape.vertices[::-1], 641 - shape.faces[::-1]), 30)
+    assert_allclose(match.target_points, match.source_points, atol=0.005)
+
+
 def test_bent_copies_are_nearer_than_other_shapes():
     flat, (points, faces) = sheet_mesh(400, 0), sheet(500, 2)
     bent = [sheet_mesh(500, 0.8), sheet_mesh(600, 2)]

@@ -7,12 +7,14 @@ import numpy as np
 from ..._base.arrays import Floats
 from ..._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, Run
 from .atlas import Complexes, Spots
-from .geodesics import Geodesics
+from .geodesics import Beacons, Geodesics
+from .sightlines import View
 
 _FIRST_DAMPING = 1e-3
 _RETRIES = 4  # of a step that fails, each with more damping
 _NOISE = 0.02  # gains are judged against at least this stress, since the distances are not exact
-_SLIDES = 8
+_PROMISING = 0.6  # a step that hopes to cut the stress to this share is tried, whatever the bar
+_SLIDES = 6
 
 
 def descend(
@@ -24,7 +26,7 @@ def descend(
     def stress_of(distances: Floats) -> float:
         return float(np.sqrt((weights * np.square(distances - targets)).sum() / total))
 
-    distances, headings = mesh.slopes(spots, spots)
+    distances, headings = mesh.among(spots)
     history, gaining = [stress_of(distances)], True
     while gaining and history[-1] >= EXACT and len(history) <= max_iter:
         slopes, before, least_gain = _as_pairs(headings), history[-1], tol * max(history[-1], _NOISE)
@@ -36,10 +38,10 @@ def descend(
             damped = curvature.reshape(2 * n, 2 * n) + damping * (weights.sum() / n + 1e-9) * np.eye(2 * n)
             steps = _steps_within(damped, gradient, mesh.outward(spots))
             hoped = np.sqrt(max(before**2 + 2 * gradient @ steps / total, 0))
-            if hoped > min(before - least_gain, bar):
+            if hoped > before - least_gain or hoped > max(bar, _PROMISING * before):
                 break
             trial = mesh.moved(spots, steps.view(complex))
-            measured = mesh.slopes(trial, trial)
+            measured = mesh.among(trial)
             if stress_of(measured[0]) < before:
                 spots, (distances, headings), damping = trial, measured, damping / 4
                 history.append(stress_of(distances))
@@ -63,23 +65,23 @@ def _steps_within(curvature: Floats, gradient: Floats, outward: Complexes) -> Fl
         held |= leaving
 
 
-def slide(mesh: Geodesics, spots: Spots, anchors: Spots, targets: Floats, weights: Floats) -> Spots:
-    """Move each spot by itself, to fit its row of distances to the anchors."""
-    (distances, headings), damping = mesh.slopes(spots, anchors), np.full(len(spots), _FIRST_DAMPING)
+def slide(mesh: Geodesics, spots: Spots, anchors: Beacons, targets: Floats, weights: Floats) -> tuple[Spots, Floats]:
+    """Move each spot by itself, to fit its row of distances to the anchors. Returns them and their raw stress."""
+    (distances, headings), damping = anchors.slopes(View(mesh, spots)), np.full(len(spots), _FIRST_DAMPING)
     for _ in range(_SLIDES):
         slopes = _as_pairs(headings)
         weighted = (weights[:, :, None] * slopes).mT
         damped = weighted @ slopes + (damping * weights.sum(axis=1))[:, None, None] * np.eye(2)
         steps = -np.linalg.solve(damped, weighted @ (distances - targets)[:, :, None])
         trial = mesh.moved(spots, steps.ravel().view(complex))
-        reached, turned = mesh.slopes(trial, anchors)
+        reached, turned = anchors.slopes(View(mesh, trial))
         better = (weights * (np.square(reached - targets) - np.square(distances - targets))).sum(axis=1) < 0
         if not better.any() and damping.min() > 1:
             break
         spots = Spots(np.where(better, trial.faces, spots.faces), np.where(better, trial.places, spots.places))
         distances[better], headings[better] = reached[better], turned[better]
         damping *= np.where(better, 1 / 4, 16)
-    return spots
+    return spots, (weights * np.square(distances - targets)).sum(axis=1)
 
 
 def _as_pairs(headings: Complexes) -> Floats:

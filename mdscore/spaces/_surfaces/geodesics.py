@@ -14,7 +14,7 @@ from .sightlines import View, vertex_graph
 
 _SITES = 1000
 _LANDMARKS = 300
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE, _MOST_CELLS_KEPT = 2_000_000, 25_000_000
 
 
 class Geodesics(Atlas):
@@ -37,8 +37,21 @@ class Geodesics(Atlas):
         """Evenly spread spots, and the distances between them."""
         return self._spread_over(View(self, self.scattered(min(8 * count, _SITES + count))), count)
 
+    def between(self, starts: Spots, ends: Spots) -> Floats:
+        """The distances, with a row for each start."""
+        return self.beacons(starts, keep=False).distances(View(self, ends))
+
+    def among(self, spots: Spots) -> tuple[Floats, Complexes]:
+        """`Beacons.slopes` between the spots themselves."""
+        beacons = self.beacons(spots, keep=False)
+        distances, headings = beacons.slopes(beacons.view)
+        return _symmetric(distances), headings
+
+    def beacons(self, spots: Spots, keep: bool = True) -> "Beacons":
+        return Beacons(self.graph, View(self, spots), keep)
+
     def _spread_over(self, sites: View, count: int) -> tuple[Spots, Floats]:
-        routes, rows = _Routes(self.graph, sites, sites), {}
+        routes, rows = _Routes(Beacons(self.graph, sites, keep=False), sites), {}
 
         def from_site(site: int) -> Floats:
             rows[site] = routes.lengths(slice(site, site + 1))[0]
@@ -47,39 +60,50 @@ class Geodesics(Atlas):
         chosen = spread_out(from_site, int(from_site(0).argmax()), count)
         return sites.spots[chosen], _symmetric(np.array([rows[site][chosen] for site in chosen.tolist()]))
 
-    def between(self, starts: Spots, ends: Spots | View) -> Floats:
-        """The distances, with a row for each start."""
-        routes = _Routes(self.graph, View(self, starts), ends if isinstance(ends, View) else View(self, ends))
+
+class Beacons:
+    """Spots to measure from. With `keep`, their distances to the vertices are found only once, if there is room."""
+
+    def __init__(self, graph: csr_array, view: View, keep: bool) -> None:
+        self.view, self.n_vertices, n = view, graph.shape[0], len(view.spots)
+        # They join the graph as vertices that paths can only leave.
+        stops = graph.nnz + np.searchsorted(view.vertices.viewers, np.arange(n), "right")
+        self._graph = csr_array(
+            (
+                np.concatenate([graph.data, np.abs(view.vertices.vectors)]),
+                np.concatenate([graph.indices, view.vertices.seen], dtype=np.int32),
+                np.concatenate([graph.indptr, stops], dtype=np.int32),
+            ),
+            (self.n_vertices + n,) * 2,
+        )
+        self._kept = self._search(slice(0, n)) if keep and n * self.n_vertices <= _MOST_CELLS_KEPT else None
+
+    def distances(self, ends: View) -> Floats:
+        """The distances to other spots, with a row for each beacon."""
+        routes = _Routes(self, ends)
         return np.vstack([routes.lengths(run) for run in routes.runs])
 
-    def slopes(self, spots: Spots, others: Spots) -> tuple[Floats, Complexes]:
-        """The distance from spot i to other j, and the direction in which moving i adds most to it."""
-        view = View(self, spots)
-        routes = _Routes(self.graph, view if others is spots else View(self, others), view)
+    def slopes(self, ends: View) -> tuple[Floats, Complexes]:
+        """The distance from end i to beacon j, and the direction in which moving i adds most to it."""
+        routes = _Routes(self, ends)
         lengths, headings = map(np.vstack, zip(*map(routes.arrivals, routes.runs), strict=True))
-        return (_symmetric(lengths) if others is spots else lengths.T), headings.T
+        return lengths.T, headings.T
+
+    def to_vertices(self, run: slice) -> Floats:
+        return self._search(run) if self._kept is None else self._kept[run]
+
+    def _search(self, run: slice) -> Floats:
+        return scipy.sparse.csgraph.dijkstra(self._graph, indices=self.n_vertices + np.arange(run.start, run.stop))
 
 
 class _Routes:
     """The ways from some spots to others: straight, or to a vertex in view, through the graph and off it again."""
 
-    def __init__(self, graph: csr_array, starts: View, ends: View) -> None:
-        first, self._last, self._straight = starts.vertices, ends.vertices, ends.lines_to(starts.spots)
+    def __init__(self, starts: Beacons, ends: View) -> None:
+        self._starts, self._last, self._straight = starts, ends.vertices, ends.lines_to(starts.view.spots)
         self._last_lengths = np.abs(self._last.vectors)
         self._firsts = np.searchsorted(self._last.viewers, np.arange(len(ends.spots)))
-
-        # The starts join the graph as vertices that paths can only leave.
-        self._n_vertices, n_starts = graph.shape[0], len(starts.spots)
-        stops = graph.nnz + np.searchsorted(first.viewers, np.arange(n_starts), "right")
-        self._graph = csr_array(
-            (
-                np.concatenate([graph.data, np.abs(first.vectors)]),
-                np.concatenate([graph.indices, first.seen], dtype=np.int32),
-                np.concatenate([graph.indptr, stops], dtype=np.int32),
-            ),
-            (self._n_vertices + n_starts,) * 2,
-        )
-        self.runs = spans(n_starts, max(1, _CELLS_AT_ONCE // (self._n_vertices + len(self._last.seen))))
+        self.runs = spans(len(self._straight), max(1, _CELLS_AT_ONCE // (starts.n_vertices + len(self._last.seen))))
 
     def lengths(self, run: slice) -> Floats:
         """The distances from a run of the starts to every end."""
@@ -97,8 +121,7 @@ class _Routes:
         return np.minimum(lengths, np.abs(straight)), -unit(np.where(np.abs(straight) <= lengths, straight, backwards))
 
     def _by_last_line(self, run: slice) -> Floats:
-        sources = self._n_vertices + np.arange(run.start, run.stop)
-        return scipy.sparse.csgraph.dijkstra(self._graph, indices=sources)[:, self._last.seen] + self._last_lengths
+        return self._starts.to_vertices(run)[:, self._last.seen] + self._last_lengths
 
 
 def _symmetric(distances: Floats) -> Floats:
