@@ -15,12 +15,12 @@ from typing import Any
 
 import pandas as pd
 
-from . import interfaces, landmarks, methods, scale, widgets
+from . import first_calls, interfaces, landmarks, methods, scale, widgets
 from .goals import verdicts
 from .measure import Contender, Measurement, Race
 from .r_peers import r_versions
 
-_ROUNDS, _LONGEST_REPEATED = 3, 2.2  # a turn of more seconds than this is not repeated
+_ROUNDS, _LONGEST_REPEATED = 2, 2.2  # a turn of more seconds than this is not repeated
 _FIGURES = Path(__file__).parent.parent / "book/data"
 _PACKAGES = "numpy", "scipy", "pandas", "dask", "scikit-learn", "scikit-bio"
 
@@ -67,7 +67,10 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         races = chain(
-            *(part.races(options.seed, Path(folder)) for part in (methods, interfaces, widgets, scale, landmarks))
+            *(
+                part.races(options.seed, Path(folder))
+                for part in (methods, first_calls, interfaces, widgets, scale, landmarks)
+            )
         )
         results = pd.DataFrame(row for race in races if re.search(options.only, _title(race)) for row in run(race))
     if results.empty:

@@ -1,5 +1,6 @@
 """The speed that the project promises, checked against one run's results."""
 
+import numpy as np
 import pandas as pd
 
 # The job, its size, the peer, and how many times faster than the peer every family must be.
@@ -25,6 +26,13 @@ def verdicts(results: pd.DataFrame) -> list[str]:
     if "mdscore n_init=1" in times and "scikit-learn" in times:
         ratios = times["scikit-learn"] / times["mdscore n_init=1"].fillna(times["mdscore"])
         lines.append(_verdict("one start at every size, against scikit-learn", ratios.dropna(), 1))
+    if "vegan metaMDS" in times and "non-metric" in times.index:
+        everyday = times.loc[["non-metric"]].query("20 <= n <= 150")
+        means = np.exp(np.log(everyday["vegan metaMDS"] / everyday["mdscore"]).groupby("family").mean())
+        lines.append(_verdict("the default call on 20 to 150 objects, against vegan metaMDS", means, 1))
+    if "scikit-bio fsvd" in times:
+        ratios = times["scikit-bio fsvd"] / times["mdscore"]
+        lines.append(_verdict("classical at every size, against scikit-bio fsvd", ratios.dropna(), 1))
     if "one step" in times.index:
         steps = times.loc[["one step"]].dropna(axis=1)
         # Each size has ten times the pairs of the one before.

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
 
-REPEAT_SECONDS = 0.5
+REPEAT_SECONDS = 0.35
 MOST_REPEATS = 50
 _OWN_PROCESS = Path("/proc/self")
 

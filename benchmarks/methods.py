@@ -17,9 +17,9 @@ from .measure import Contender, Race, timed
 from .r_peers import in_r
 
 _SIZES = {
-    "classical": (10, 30, 100, 300, 1000, 2000, 5000, 10_000),
-    "metric": (10, 30, 100, 300, 1000, 2000, 5000, 10_000),
-    "non-metric": (10, 30, 100, 300, 1000, 2000),
+    "classical": (10, 30, 100, 150, 300, 1000, 2000, 5000, 10_000),
+    "metric": (10, 20, 40, 70, 150, 300, 1000, 2000, 5000, 10_000),
+    "non-metric": (10, 20, 40, 70, 150, 300, 1000, 2000),
     "Cailliez": (10, 30, 100, 300, 1000),
 }
 
@@ -67,7 +67,7 @@ def _classical(key: Key) -> Mapping[str, Contender]:
 
 def _iterative(method: Callable[..., mdscore.Embedding], values: Floats) -> dict[str, Contender]:
     contenders = {"mdscore": _ours(method, values, progress=False)}
-    if len(values) < 600:  # here the default call tries many starts, and the peers one
+    if len(values) <= 300:  # here the default call tries many starts, and most peers one
         contenders["mdscore n_init=1"] = _ours(method, values, n_init=1)
     return contenders
 
@@ -82,6 +82,7 @@ def _nonmetric(key: Key) -> Mapping[str, Contender]:
     values = table(*key)
     peers = {"vegan monoMDS": in_r("monoMDS", (-1, 2), table=values, start=accuracy.leading_pairs(*key)[1])}
     if len(values) <= 300:
+        peers["vegan metaMDS"] = in_r("metaMDS", (-1, 2), table=values)
         peers["scikit-learn"] = _smacof(values, metric=False)
     return _iterative(mdscore.nonmetric_mds, values) | peers
 

@@ -11,7 +11,7 @@ megabytes <- function(name) {
   as.numeric(gsub("\\D", "", grep(name, readLines("/proc/self/status"), value = TRUE))) * 1024 / 1e6
 }
 
-package <- switch(method, monoMDS = "vegan", daisy = "cluster", "stats")
+package <- switch(method, monoMDS = "vegan", metaMDS = "vegan", daisy = "cluster", "stats")
 if (!suppressMessages(requireNamespace(package, quietly = TRUE))) quit()
 input <- if (method == "daisy") read.csv(in_folder("frame"), stringsAsFactors = TRUE) else read_table()
 if (method == "monoMDS") start <- matrix(read_doubles("start"), ncol = 2, byrow = TRUE)
@@ -19,9 +19,11 @@ call <- switch(method,
   cmdscale = function() t(cmdscale(input)),
   cailliez = function() cmdscale(input, add = TRUE)$ac,
   monoMDS = function() t(vegan::monoMDS(input, start)$points),
+  metaMDS = function() t(vegan::metaMDS(input, trace = 0)$points),
   daisy = function() cluster::daisy(input, "gower")
 )
 
+set.seed(1)
 invisible(gc())
 writeLines("5", "/proc/self/clear_refs")
 before <- megabytes("VmRSS")

@@ -14,7 +14,7 @@ from .measure import MOST_REPEATS, REPEAT_SECONDS, Contender, Measurement
 _SCRIPT = Path(__file__).with_name("peers.R")
 
 
-def in_r(method: str, shape: tuple[int, ...], **inputs: Any) -> Contender:
+def in_r(method: str, shape: tuple[int, ...], once: bool = False, **inputs: Any) -> Contender:
     """`method` on the named arrays or frames. Its answer comes back in this shape."""
 
     def contender() -> Measurement | None:
@@ -26,7 +26,9 @@ def in_r(method: str, shape: tuple[int, ...], **inputs: Any) -> Contender:
                     value.to_csv(Path(folder, name), index=False)
                 else:
                     value.tofile(Path(folder, name))
-            subprocess.run(["Rscript", _SCRIPT, method, folder, str(REPEAT_SECONDS), str(MOST_REPEATS)], check=True)
+            subprocess.run(
+                ["Rscript", _SCRIPT, method, folder, str(REPEAT_SECONDS), str(1 if once else MOST_REPEATS)], check=True
+            )
             if not (result := Path(folder, "result")).exists():  # the package is not installed
                 return None
             numbers = np.fromfile(result)
