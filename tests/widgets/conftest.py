@@ -13,6 +13,11 @@ import pytest
 from helpers import ROOT
 from playwright.sync_api import expect
 
+SETTINGS = {
+    "notebook-extension/tracker": '{"windowingMode": "none"}',  # or Lab draws only the cells in view
+    "apputils-extension/notification": '{"fetchNews": "false"}',  # or it asks, over a corner of the notebook
+}
+
 
 @pytest.fixture(scope="session")
 def lab_server(tmp_path_factory):
@@ -32,12 +37,10 @@ def lab_server(tmp_path_factory):
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    # Lab draws only the cells in view, unless told otherwise.
-    tracker = (
-        folder / ".JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    )
-    tracker.parent.mkdir(parents=True)
-    tracker.write_text('{"windowingMode": "none"}')
+    for name, settings in SETTINGS.items():
+        path = folder / f".JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(settings)
     private = {name: str(folder / f".{name}") for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR")}
     with (folder / "log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *options]

@@ -124,12 +124,18 @@ def test_the_svg_has_axes_and_a_titled_legend_and_no_passing_highlight(show, dun
 def test_a_click_selects_and_a_drag_does_not(show, roads):
     page = show(roads)
     for object_, count in [(0, 1), (19, 2), (0, 1)]:
-        page.mouse.click(*on_page(page, marks(page)[object_]))
+        page.mouse.click(*on_page(page, marks(page)[object_]), delay=80)  # the map is repainted meanwhile
         expect(page.get_by_text(f"{count} selected")).to_be_visible()
     page.mouse.move(*on_page(page, marks(page)[0]))
     page.mouse.down()
     page.mouse.move(*on_page(page, marks(page)[8]))
     page.mouse.up()
+    expect(page.get_by_text("1 selected")).to_be_visible()
+
+
+def test_a_tap_selects(show, roads):
+    page = show(roads, 360, has_touch=True)
+    page.touchscreen.tap(*on_page(page, marks(page)[0]))
     expect(page.get_by_text("1 selected")).to_be_visible()
 
 

@@ -28,6 +28,7 @@ function draw(scope, root) {
   const mapSlot = html("div", { class: "mds-main" });
   const [misfitSlot, toolsSlot, downloadsSlot] = [html("div"), html("div"), html("div")];
   const [bars, curve] = [new BarsView(), new ChartView(scope, "Stress at each step of the descent")];
+  const fitting = feedback(); // its report lies over the map, so that nothing moves while a fit runs
   const editor = editing(scope, feedback());
   const side = tabs({
     Misfit: misfitSlot,
@@ -44,7 +45,7 @@ function draw(scope, root) {
     if (JSON.stringify(labels) === JSON.stringify(picture?.map.labels)) return;
     picture?.scope.end();
     picture = labels.length ? new Picture(scope.inner(), editor.choosePair) : null;
-    fill(mapSlot, picture?.elements);
+    fill(mapSlot, picture?.elements, fitting.report);
     fill(misfitSlot, picture?.misfit.element);
     fill(toolsSlot, picture?.tools);
     fill(downloadsSlot, picture?.downloads);
@@ -70,7 +71,7 @@ function draw(scope, root) {
 
   root.classList.add("mds-explorer");
   const panels = html("div", { class: "mds-panels" }, mapSlot, side.element);
-  fill(root, settingsMenus(scope, feedback()), summary, warning, toolsSlot, panels, downloadsSlot);
+  fill(root, settingsMenus(scope, fitting, feedback()), summary, warning, toolsSlot, panels, downloadsSlot);
 }
 
 export default defineView(draw);

@@ -45,9 +45,10 @@ function axisPairs(count) {
 
 /**
  * @param {Scope<ExplorerTraits>} scope
- * @param {Feedback} feedback
+ * @param {Feedback} fitting
+ * @param {Feedback} undoing
  */
-export function settingsMenus(scope, feedback) {
+export function settingsMenus(scope, fitting, undoing) {
   /** @type {Set<Choose>} what Python has been asked for, which the menus show until it answers */
   const asked = new Set();
   const menus = {
@@ -58,7 +59,7 @@ export function settingsMenus(scope, feedback) {
     axes: menu("Axes", (axes) => scope.set({ axes })),
     color: menu("Colour", (color) => scope.set({ color })),
   };
-  const undo = button("Undo", () => feedback.ask({ type: "undo" }));
+  const undo = button("Undo", () => undoing.ask({ type: "undo" }));
 
   /** @param {Choose["name"]} name */
   async function choose(name, value) {
@@ -67,7 +68,7 @@ export function settingsMenus(scope, feedback) {
     /** @type {Choose} */
     const request = { type: "choose", name, value };
     asked.add(request);
-    await feedback.ask(request);
+    await fitting.ask(request);
     asked.delete(request);
     refresh();
   }
@@ -113,5 +114,5 @@ export function settingsMenus(scope, feedback) {
   );
   scope.watchKernel(refresh);
   const elements = Object.values(menus).map(({ element }) => element);
-  return [row(elements, undo, feedback.report), feedback.alert];
+  return [row(elements, undo, undoing.report), fitting.alert, undoing.alert];
 }

@@ -50,16 +50,16 @@ export class Surface {
     this.svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && handler(null));
   }
 
-  /** Report where the pointer is pressed and let go, unless it was dragged. */
+  /** Report a press that is not a drag. There is no click event if a repaint replaces the mark under the pointer. */
   onClick(handler) {
-    let pressed = [Infinity, Infinity];
+    let pressed = null;
     this.svg.addEventListener("pointerdown", (event) => {
-      pressed = this.pointerPosition(event);
+      pressed = event.button === 0 ? this.pointerPosition(event) : null;
     });
-    this.svg.addEventListener(
-      "click",
-      (event) => distance(pressed, this.pointerPosition(event)) < SLIP && handler(pressed),
-    );
+    this.svg.addEventListener("pointerup", (event) => {
+      if (pressed && distance(pressed, this.pointerPosition(event)) < SLIP) handler(pressed);
+      pressed = null;
+    });
   }
 
   /** `begin(position)` may return `{move(position, change), end()}` to follow the drag. */
