@@ -15,7 +15,7 @@ from typing import Any
 
 import pandas as pd
 
-from . import first_calls, interfaces, landmarks, methods, scale, widgets
+from . import first_calls, groups, interfaces, landmarks, methods, scale, widgets
 from .goals import verdicts
 from .measure import Contender, Measurement, Race
 from .r_peers import r_versions
@@ -69,7 +69,7 @@ def main() -> None:
         races = chain(
             *(
                 part.races(options.seed, Path(folder))
-                for part in (methods, first_calls, interfaces, widgets, scale, landmarks)
+                for part in (methods, first_calls, groups, interfaces, widgets, scale, landmarks)
             )
         )
         results = pd.DataFrame(row for race in races if re.search(options.only, _title(race)) for row in run(race))

@@ -11,6 +11,7 @@ _SPEED = [
     ("metric", 2000, "scikit-learn", 15),
     ("non-metric", 1000, "vegan monoMDS", 2),
     ("Cailliez", 1000, "R cmdscale", 50),
+    ("PERMANOVA", 2000, "scikit-bio", 4),
     ("import", 0, "its SciPy parts", 1 / 1.2),
 ]
 

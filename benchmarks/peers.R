@@ -3,23 +3,32 @@ arguments <- commandArgs(trailingOnly = TRUE)
 method <- arguments[1]
 in_folder <- function(name) file.path(arguments[2], name)
 read_doubles <- function(name) readBin(in_folder(name), "double", file.size(in_folder(name)) / 8)
-read_table <- function() {
-  cells <- read_doubles("table")
+read_table <- function(name = "table") {
+  cells <- read_doubles(name)
   as.dist(matrix(cells, sqrt(length(cells))))
 }
 megabytes <- function(name) {
   as.numeric(gsub("\\D", "", grep(name, readLines("/proc/self/status"), value = TRUE))) * 1024 / 1e6
 }
 
-package <- switch(method, monoMDS = "vegan", metaMDS = "vegan", daisy = "cluster", "stats")
+studies <- c("adonis2", "betadisper", "mantel.partial", "protest", "dbrda")
+package <- if (method %in% studies) "vegan" else switch(method, monoMDS = "vegan", metaMDS = "vegan", daisy = "cluster", "stats")
 if (!suppressMessages(requireNamespace(package, quietly = TRUE))) quit()
 input <- if (method == "daisy") read.csv(in_folder("frame"), stringsAsFactors = TRUE) else read_table()
 if (method == "monoMDS") start <- matrix(read_doubles("start"), ncol = 2, byrow = TRUE)
+if (method %in% studies) design <- read.csv(in_folder("frame"), stringsAsFactors = TRUE)
+if (method == "mantel.partial") others <- lapply(c("other", "given"), read_table)
+if (method == "protest") maps <- lapply(c("source", "target"), \(name) matrix(read_doubles(name), ncol = 2, byrow = TRUE))
 call <- switch(method,
   cmdscale = function() t(cmdscale(input)),
   cailliez = function() cmdscale(input, add = TRUE)$ac,
   monoMDS = function() t(vegan::monoMDS(input, start)$points),
   metaMDS = function() t(vegan::metaMDS(input, trace = 0)$points),
+  adonis2 = function() vegan::adonis2(input ~ group * depth, design, by = "terms")$F[3],
+  betadisper = function() vegan::permutest(vegan::betadisper(input, design$group))$statistic,
+  mantel.partial = function() vegan::mantel.partial(input, others[[1]], others[[2]])$statistic,
+  protest = function() vegan::protest(maps[[1]], maps[[2]])$t0,
+  dbrda = function() vegan::dbrda(input ~ group + depth, design)$CCA$eig[1],
   daisy = function() cluster::daisy(input, "gower")
 )
 
