@@ -13,7 +13,7 @@ from ..._tables.design import Groups
 
 Strip = tuple[slice, Any]  # some rows of a table, from the diagonal rightwards, with zeros on and below it
 
-MANY_GROUPS = 24  # from here on, visiting the few pairs within groups beats multiplying by the whole table
+_MANY_GROUPS = 18  # from here on, visiting the few pairs within groups beats multiplying by the whole table
 _HEIGHT = 192
 _CELLS_IN_CACHE = 2**16
 
@@ -59,7 +59,7 @@ def within_sums(values: Floats, groups: Groups, orders: Indices, cell: Callable[
 
 def has_few_pairs_within(groups: Groups) -> bool:
     """Whether `within_sums` is faster than `shuffled_forms`. One large group among many small ones makes it slow."""
-    return len(groups) * len(groups.codes) ** 2 >= MANY_GROUPS**2 * np.square(groups.sizes).sum()
+    return len(groups) * len(groups.codes) ** 2 >= _MANY_GROUPS**2 * np.square(groups.sizes).sum()
 
 
 def squares_times(d: Storage, columns: Floats) -> Floats:
