@@ -36,7 +36,6 @@ def _contenders(job: str, n: int, seed: int, folder: Path) -> Mapping[str, Conte
         command = [sys.executable, "-c", _SCRIPT, str(path), job.replace("-", "") + "_mds"]
         return Measurement(float(subprocess.run(command, capture_output=True, check=True).stdout), 0, None)
 
-    has_peer = job == "non-metric" and n <= 150
-    return {"mdscore": ours} | (
-        {"vegan metaMDS": in_r("metaMDS", (-1, 2), once=True, table=values)} if has_peer else {}
-    )
+    if job != "non-metric" or n > 150:
+        return {"mdscore": ours}
+    return {"mdscore": ours, "vegan metaMDS": in_r("metaMDS", (-1, 2), once=True, table=values)}

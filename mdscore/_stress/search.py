@@ -12,14 +12,14 @@ from .model import Model
 from .starts import Starts
 
 RESOLUTION = 1e-4  # two starts have reached the same minimum if their stresses differ by less than this share
-PACE = 0.02  # a start is given up once two steps close less than this share of its gap to the best
+PACE = 0.03  # a start is given up once two steps close less than this share of its gap to the best
 
 # Work is counted in pairs per step; see `Model.cost`.
 _WORK_PER_ROUND, _WORK_IN_ALL = 40_000, 250_000
 _STARTS_PER_ROUND, _STARTS_IN_ALL = (6, 16), (12, 80)  # the fewest and the most
 _WITNESSES = 0.55  # the search ends when this share of a round's worth of starts have reached the best map
-_PATIENCE = 2  # or after so many rounds with no gain
-_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 9, 400_000
+_PATIENCE, _FEW_WITNESSES = 2, 3  # or after so many rounds with no gain, or twice as many if few have reached it
+_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 9, 130_000
 _GOOD_ENOUGH = 1e-6  # a stress that no other start could usefully lower
 
 
@@ -51,7 +51,8 @@ def explore(
 
         # 3. Stop early on an easy table.
         witnesses = sum(agrees(run.stress, best, max(resolution, 100 * descender.model.finest_tol)) for run in runs)
-        if not count and (best < _GOOD_ENOUGH or witnesses >= enough_witnesses or idle_rounds >= _PATIENCE):
+        patience = _PATIENCE if witnesses > _FEW_WITNESSES else 2 * _PATIENCE
+        if not count and (best < _GOOD_ENOUGH or witnesses >= enough_witnesses or idle_rounds >= patience):
             break
     return runs
 
