@@ -15,6 +15,7 @@ from .._base.labels import label_key, positions_of
 from .columns import as_floats, group_codes, groups_or_scale
 from .matching import column_by_label, frame_by_label
 
+_NO_GROUP = ("", "nan", "n/a", "not collected", "not provided")  # "none" and "NA" may well name groups
 _ALIASED = 1e-7  # the part of a unit column that must be new for it to count
 
 
@@ -195,16 +196,18 @@ def _comparable(column: Any, labels: Sequence[Hashable], source: str) -> Groups:
     if lone := [name for name, size in zip(groups.names, groups.sizes, strict=True) if size == 1]:
         raise InputError(
             f"{source} has groups of one object: {quoted(lone)}. A group needs two to have any spread. "
-            "Merge them with others, or leave their objects out with d.subset(labels)."
+            "Merge them with others, or leave their objects out with Dissimilarities.subset."
         )
     return groups
 
 
 def _groups(column: Any, labels: Sequence[Hashable], source: str) -> Groups:
     codes, names = group_codes(column)
-    blanks = [code for code, name in enumerate(names) if not label_key(name)]
+    keys = list(map(label_key, names))
+    blanks = [code for code, key in enumerate(keys) if key.lower() in _NO_GROUP]
     _refuse_gaps(np.isin(codes, [-1, *blanks]), labels, source)
-    used, codes = np.unique(codes, return_inverse=True)
+    _, firsts, key_of = np.unique(keys, return_index=True, return_inverse=True)  # a stray space makes no new group
+    used, codes = np.unique(firsts[key_of][codes], return_inverse=True)
     return Groups(codes, [names[code] for code in used])
 
 
@@ -213,7 +216,7 @@ def _refuse_gaps(gaps: Any, labels: Sequence[Hashable], source: str) -> None:
         names = quoted(labels[i] for i in np.flatnonzero(gaps).tolist())
         raise InputError(
             f"{source} has missing or infinite values for {names}. "
-            "Fill them in, or leave those objects out with d.subset(labels)."
+            "Fill them in, or leave those objects out with Dissimilarities.subset."
         )
 
 

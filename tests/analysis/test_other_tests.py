@@ -119,6 +119,17 @@ def test_p_is_uniform_under_a_true_null(test):
     assert stats.kstest(p, "uniform").pvalue > 0.01
 
 
+def test_a_small_group_is_not_taken_for_a_tight_one():
+    rng, groups = np.random.default_rng(0), np.repeat([0, 1], [5, 25])
+    p = [dispersion_test(distances(rng.normal(size=(30, 40))), groups, permutations=99, rng=rng).p for _ in range(150)]
+    assert np.mean(np.less_equal(p, 0.05)) < 0.1
+
+
+def test_a_wider_group_is_found():
+    groups = np.arange(40) % 2
+    assert dispersion_test(distances(cloud(40) * (1 + 2 * groups[:, None])), groups).p < 0.01
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

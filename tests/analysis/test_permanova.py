@@ -32,7 +32,8 @@ def test_f_is_vegans(dune, sites, terms, by, expected):
 @pytest.mark.parametrize("unit", [1, 1e-150, 1e150])
 def test_every_form_of_one_grouping_and_any_unit(dune, sites, unit):
     d, groups = Dissimilarities(dune.values * unit, dune.labels), sites["Management"]
-    for design in (groups, groups.to_frame(), list(groups), groups.to_dict(), {"m": groups}):
+    spaced = groups.astype(str) + pd.Series(["", " "] * 10, groups.index)
+    for design in (groups, spaced, groups.to_frame(), list(groups), groups.to_dict(), {"m": groups}):
         row = permanova(d, design).iloc[0]
         assert (row["sum_of_squares"] / unit**2, row["r2"], row["p"]) == pytest.approx(
             (1.468592, 0.341611, 0.003), 1e-5
@@ -100,7 +101,7 @@ def test_the_summary_names_unequal_spread_only_where_there_is_some():
 
 def test_notes_on_numbered_groups_and_on_terms_that_strata_fix(dune, sites):
     assert "'Manure' was taken as a measurement" in repr(permanova(dune, sites["Manure"]))
-    table = permanova(dune, sites, strata="Use", terms="Use + A1")
+    table = permanova(dune, dict(sites), strata="Use", terms="Use + A1")
     assert table["p"].isna().tolist() == [True, False]
     assert "'Use' is constant within each stratum" in repr(table)
 
@@ -131,7 +132,7 @@ def test_pairs_of_groups(dune, sites):
         (["a"] * 10 + ["b"] * 9 + ["odd"], {}, "'x' has groups of one object: 'odd'"),
         (["a"] * 20, {}, "'x' is constant"),
         ([2.5] * 20, {}, "'x' is constant"),
-        ([None, " "] + ["a", "b"] * 9, {}, "'x' has missing or infinite values for '1', '2'"),
+        ([None, "not collected"] + ["a", "b"] * 9, {}, "'x' has missing or infinite values for '1', '2'"),
         ([*range(19), np.nan], {}, "'x' has missing or infinite values for '20'"),
         (lambda sites: 3 * sites["A1"] + 1, {}, "'x' is aliased: it adds nothing to 'A1'"),
         (lambda sites: 3 * sites["A1"] + 1, {"by": "margin"}, "aliased"),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -82,7 +81,8 @@ def dispersion_test(
         faster on a large table.
     adjust_bias
         A small group lies close to a centre that was fitted to it. This multiplies the distances in a group of
-        m by √(m/(m − 1)). Use it when small groups differ in size.
+        m by √(m/(m − 1)), which finds a small, wide group more readily. Without it the permutations are given the
+        same bias, so that unequal sizes are not taken for unequal spread, as they can be in vegan.
 
     References
     ----------
@@ -93,14 +93,20 @@ def dispersion_test(
     grouping, blocks = read_groups(groups, table.labels), read_strata(strata, table.labels)
     refuse_constant_within(grouping, blocks)
     distances = (_from_medians if center == "median" else _from_centroids)(table.storage, grouping)
-    distances = _unbiased(distances, grouping) if adjust_bias else distances
-    residuals = distances - _means(distances, grouping)[grouping.codes]
+    shrinkage = _shrinkage(grouping)
+    unbiased = distances / shrinkage
+    residuals = unbiased - _means(unbiased, grouping)[grouping.codes]
     if _is_round_off(residuals, distances):
         raise InputError(
             "Within each group all objects are equally far from the centre, as in groups of two, "
             "so there is no variation to test the spreads against."
         )
-    statistic = partial(_shuffled_f, residuals, grouping)
+    distances, bias = (unbiased, 1.0) if adjust_bias else (distances, shrinkage)
+    pooled = residuals + unbiased.mean()
+
+    def statistic(orders: Indices) -> Floats:
+        return _anova(pooled[orders] * bias, grouping)
+
     return DispersionTest(
         statistic=float(_anova(distances[None], grouping)[0]),
         null=null_distribution(statistic, len(table), permutations, rng, blocks, cells=4 * len(table)),
@@ -114,7 +120,7 @@ def dispersion_test(
 
 def unequal_spread(d: Storage, groups: Groups) -> tuple[float, Floats]:
     """A quick p-value, from centroids and the F distribution, and each group's spread."""
-    distances = _unbiased(_from_centroids(d, groups), groups)
+    distances = _from_centroids(d, groups) / _shrinkage(groups)
     spread = _means(distances, groups)
     if groups.sizes.max() == 2 or _is_round_off(distances - distances.mean(), distances):
         return 1.0, spread * d.unit
@@ -157,8 +163,9 @@ def _spatial_median(points: Floats) -> Floats:
     return centre
 
 
-def _unbiased(distances: Floats, groups: Groups) -> Floats:
-    return distances * np.sqrt(groups.sizes / (groups.sizes - 1))[groups.codes]
+def _shrinkage(groups: Groups) -> Floats:
+    """How much closer each object lies to a centre fitted to its group than to the true one."""
+    return np.sqrt(1 - 1 / groups.sizes)[groups.codes]
 
 
 def _means(values: Floats, groups: Groups) -> Floats:
@@ -167,10 +174,6 @@ def _means(values: Floats, groups: Groups) -> Floats:
 
 def _is_round_off(deviations: Floats, distances: Floats) -> bool:
     return np.abs(deviations).max() <= 1e-7 * distances.max()
-
-
-def _shuffled_f(residuals: Floats, groups: Groups, orders: Indices) -> Floats:
-    return _anova(residuals[orders], groups)
 
 
 def _anova(rows: Floats, groups: Groups) -> Floats:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy  # its parts load on first use
 
-from ..._base.arrays import Floats, Indices, is_frame, random_generator
+from ..._base.arrays import Floats, Indices, random_generator
 from ..._base.errors import InputError, check_choice, quoted
 from ..._base.permutations import Statistic, null_distribution, p_value
 from ..._base.storage import Storage
@@ -91,7 +91,7 @@ def permanova(
     check_choice("by", by, ["terms", "margin"])
     table = as_complete(d, "PERMANOVA")
     frame = design_frame(design, table.labels, "The design")
-    if isinstance(strata, str) and is_frame(design) and strata in frame:
+    if isinstance(strata, str) and strata in frame:
         strata, frame = frame[strata].to_numpy(), frame.drop(columns=strata) if terms is None else frame
     blocks, model = read_strata(strata, table.labels), read_terms(frame, terms, table.labels)
     sums, p = _test(table.storage, model, by, blocks, permutations, rng)
