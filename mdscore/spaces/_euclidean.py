@@ -11,7 +11,7 @@ from ._space import Space
 
 # For each precision: the error of a product for each of its terms, and a square that stays in range.
 _ROUND_OFF: dict[type, tuple[float, float]] = {np.float64: (1e-15, 1e-200), np.float32: (1.5e-7, 1e-20)}
-_CROWD_STARTS, _CROWD_TOL = 64, 4e-5
+_CROWD_STARTS, _CROWD_TOL = 64, 1e-5
 
 
 class Euclidean(Space):
@@ -67,10 +67,16 @@ class Leeway(NamedTuple):
 
 
 class Crowd:
-    """Places very many objects, each by its distances to all the same weighted anchors."""
+    """Places very many objects, each by its distances to all the same weighted anchors.
 
-    def __init__(self, anchors: Floats, weights: Floats) -> None:
-        self.lowered, self.weighted = _lowered(_lifted(anchors)), weights[:, None] * _lifted(anchors)
+    An object that cannot be fitted well is pushed off each anchor, which would leave a hole round every one.
+    So the anchors hover above the map, by `blur` times their spread.
+    """
+
+    def __init__(self, anchors: Floats, weights: Floats, blur: float) -> None:
+        lifted = _lifted(anchors)
+        lifted[:, -1] += blur**2 * np.average(lifted[:, -1], weights=weights)
+        self.lowered, self.weighted = _lowered(lifted), weights[:, None] * lifted
         self.weights, self.totals, self.rest = weights, self.weighted.sum(axis=0), 1e-16 * anchors.var(axis=0).sum()
         self.starts = places_to_try(anchors, _CROWD_STARTS)
         lengths = np.sqrt(_lifted(self.starts) @ self.lowered)

@@ -7,6 +7,7 @@ from ...spaces._euclidean import Crowd, Leeway
 from ..iterative import IterativeEmbedding
 
 _COPY = 1e-6  # an object this near to a landmark, beside the typical distance, goes where the landmark is
+_BLUR = 0.15  # times the stress, so that an exact map stays exact
 _FEW_TIES = 0.01  # ties that span less than this share of the disparities, on average, are not worth the time
 _MOST_STEPS = 2**16  # in the table of a fitted transform
 
@@ -16,7 +17,7 @@ class StressPlacer:
 
     def __init__(self, fit: IterativeEmbedding, weights: Floats) -> None:
         self.unit, self.anchors = fit._problem.unit, fit.coordinates
-        self.crowd = Crowd(fit.coordinates / self.unit, weights)
+        self.crowd = Crowd(fit.coordinates / self.unit, weights, _BLUR * fit.stress)
         self.near = _COPY * np.median(fit.dissimilarities.values[:100])
         self.transform = _Tabulated(fit) if fit._ordinal else None
 
