@@ -21,6 +21,10 @@ def _table(n: int, seed: int) -> mdscore.Dissimilarities:
     return mdscore.Dissimilarities(inputs.table("Bray–Curtis", n, seed))
 
 
+def _table_and_groups(n: int, seed: int) -> tuple[mdscore.Dissimilarities, list[str]]:
+    return _table(n, seed), ["abc"[k % 3] for k in range(n)]
+
+
 def _points(n: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame(np.random.default_rng(seed).random((n, 2)))
 
@@ -57,10 +61,12 @@ _WIDGETS: dict[str, tuple[int, Callable[[int, int], tuple[Any, ...]] | None, str
     "PowerMethod": (40, None, None),
     "RigidMotion": (12, lambda n, seed: (_points(n, seed),), "angle"),
     "ShepardDiagram": (2000, None, None),
+    "ShuffledGroups": (500, _table_and_groups, None),
     "SimplexDrift": (500, None, "constant"),
     "StretchDistance": (500, lambda n, seed: (_table(n, seed), (0, 1)), None),
     "TruePositions": (500, lambda n, seed: (_table(n, seed), _points(n, seed)), "angle"),
     "TurnedAxes": (500, lambda n, seed: (_table(n, seed), _points(n, seed)), "angle"),
+    "UnequalSpread": (200, _table_and_groups, "stretch"),
 }
 
 

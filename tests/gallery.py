@@ -29,6 +29,8 @@ GALLERY = {
     ),
     "NoiseFloor": lambda: w.NoiseFloor(TABLE),
     "TurnedAxes": lambda: w.TurnedAxes(TABLE, POINTS.set_axis(HOSTILE[:2], axis=1), GROUPS),
+    "ShuffledGroups": lambda: w.ShuffledGroups(TABLE, GROUPS),
+    "UnequalSpread": lambda: w.UnequalSpread(TABLE, GROUPS),
     "DoubleCentering": lambda: w.DoubleCentering(TABLE),
     "Descent": lambda: w.Descent(TABLE, groups=GROUPS),
     "DragStress": lambda: w.DragStress(TABLE, GROUPS),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +29,13 @@ def fit_variables(
     rows = [_fit_variable(points, column, permutations, generator) for _, column in frame.items()]
     axes = [f"MDS{axis + 1}" for axis in range(points.shape[1])]
     return pd.DataFrame(rows, index=frame.columns, columns=[*axes, "r2", "p", "n"])
+
+
+def arrow_tips(arrows: pd.DataFrame, points: Floats, axes: Iterable[int]) -> Floats:
+    """Where the arrows of `fit_variables` end among `points`, which are on these axes. Length follows √r²."""
+    centre = points.mean(axis=0)
+    directions = arrows.reindex(columns=[f"MDS{axis}" for axis in axes], fill_value=0).to_numpy()
+    return centre + directions * np.sqrt(arrows[["r2"]].to_numpy()) * np.linalg.norm(points - centre, axis=1).max()
 
 
 def _fit_variable(points: Floats, column: pd.Series, permutations: int, rng: np.random.Generator) -> list[float]:

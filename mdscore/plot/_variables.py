@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, issparse
 from .._base.errors import InputError, check_count
 from .._base.labels import positions_of
 from .._maps.smoothing import smooth_surface
+from .._maps.variables import arrow_tips
 from .._tables.columns import as_floats, as_measurements
 from .._tables.matching import rows_by_label
 from ._canvas import Canvas
@@ -26,9 +27,7 @@ def draw_arrows(canvas: Canvas, arrows: Any) -> None:
     arrows = arrows.dropna(subset=["MDS1", "r2"]).sort_values("r2", ascending=False)
     if arrows.empty:
         return
-    centre = canvas.points.mean(axis=0)
-    directions = arrows.reindex(columns=[f"MDS{axis}" for axis in canvas.axes], fill_value=0).to_numpy()
-    tips = centre + directions * np.sqrt(arrows[["r2"]].to_numpy()) * np.abs(canvas.points - centre).max()
+    centre, tips = canvas.points.mean(axis=0), arrow_tips(arrows, canvas.points, canvas.axes)
     canvas.arrows(np.broadcast_to(centre, tips.shape), tips, ink(0.8), 0.9)
     canvas.keep_in_view(tips)
     canvas.labels.avoid(np.linspace(centre, tips, 40).reshape(-1, len(centre)))

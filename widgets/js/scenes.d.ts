@@ -54,6 +54,13 @@ export interface DrawnFit {
   curve?: Chart;
 }
 
+/** Outlines are keyed by "fit|kind|colour" and then by two axes, verdicts by colour, and arrows by fit. */
+export interface Overlays {
+  outlines: Record<string, Record<string, Outline[]>>;
+  verdicts: Record<string, string>;
+  arrows: Record<string, Arrow[]>;
+}
+
 /** `_undoable` names the change that Undo would take back. */
 export interface ExplorerTraits {
   _scene: ExplorerScene;
@@ -62,6 +69,9 @@ export interface ExplorerTraits {
   correction: string;
   axes: number[];
   color: string | null;
+  outline: string;
+  arrows: boolean;
+  _overlays: Overlays;
   _selected: number[];
   _fit: DrawnFit | null;
   _prepared: Record<string, DrawnFit>;
@@ -187,9 +197,18 @@ export interface Matrix {
   shades: ((number | null)[])[];
 }
 
+/** With no `tail` it starts at the origin. */
 export interface Arrow {
   name: string;
+  tail?: number[];
   to: number[];
+}
+
+/** A polygon around a group. A `round` one is an ellipse: its centre, and an end of each of its axes. */
+export interface Outline {
+  code: number;
+  corners: number[][];
+  round: boolean;
 }
 
 /** One of two matched surfaces, with an RGB colour per face. */
@@ -199,10 +218,15 @@ export interface Side {
   colours: number[][];
 }
 
-/** One picture of a series. The first `kept` bars are solid, and `cursor` is a place in the chart. */
+/** One picture of a series. The first `kept` bars are solid, and `cursor` is a place in the chart.
+
+    `codes` puts the objects in other groups of the map's legend.
+     */
 export interface Frame {
   caption: string;
   points?: number[][];
+  codes?: number[];
+  outlines?: Outline[];
   ghosts?: number[][];
   edges?: ([number, number] | [number, number, "plain" | "lit" | "wrong" | "arrow"])[];
   arrows?: Arrow[];

@@ -9,6 +9,8 @@ from ._classical.simplex_drift import SimplexDrift
 from ._classical.stretch_distance import StretchDistance
 from ._classical.true_positions import TruePositions
 from ._explorer.explorer import Explorer
+from ._groups.shuffled_groups import ShuffledGroups
+from ._groups.unequal_spread import UnequalSpread
 from ._judging.comparison import Comparison
 from ._judging.false_neighbors import FalseNeighbors
 from ._judging.held_out_pairs import HeldOutPairs
@@ -44,8 +46,10 @@ __all__ = [
     "Quiz",
     "RigidMotion",
     "ShepardDiagram",
+    "ShuffledGroups",
     "SimplexDrift",
     "StretchDistance",
     "TruePositions",
     "TurnedAxes",
+    "UnequalSpread",
 ]

@@ -32,10 +32,13 @@ OF_A_TABLE = [
 BUILDERS = {name: getattr(w, name) for name in OF_A_TABLE} | {
     "Comparison": lambda d: w.Comparison({"a": line(d), "b": line(d)}, links=[d.labels[:2]]),
     "LinkMap": lambda d: w.LinkMap(line(d), distances(POINTS[: len(d)])),
+    "ShuffledGroups": lambda d: w.ShuffledGroups(d, KINDS[: len(d)]),
+    "UnequalSpread": lambda d: w.UnequalSpread(d, KINDS[: len(d)]),
     "TruePositions": lambda d: w.TruePositions(d, POINTS[: len(d), :2]),
     "TurnedAxes": lambda d: w.TurnedAxes(d, POINTS[: len(d)]),
 }
 CLASSICAL = {"ClassicalScaling", "DoubleCentering", "PowerMethod", "SimplexDrift", "StretchDistance", "TruePositions"}
+OF_GROUPS = {"ShuffledGroups", "UnequalSpread"}
 FEWEST = {"HeldOutPairs": 12, "NoiseFloor": 7, "TruePositions": 3, "TurnedAxes": 4}
 
 
@@ -48,8 +51,11 @@ def line(d):
 @pytest.mark.parametrize("name", BUILDERS)
 def test_an_awkward_table_is_drawn_or_refused_by_its_cause(name, table):
     d = TABLES[table]
-    if table == "missing" and name in CLASSICAL:
+    if table == "missing" and name in CLASSICAL | OF_GROUPS:
         with pytest.raises(mdscore.InputError, match="'0' to '1' is missing"):
+            BUILDERS[name](d)
+    elif len(d) < 4 and name in OF_GROUPS:
+        with pytest.raises(mdscore.InputError, match="groups of one object"):
             BUILDERS[name](d)
     elif len(d) < FEWEST.get(name, 2):
         with pytest.raises(mdscore.InputError, match="at least"):

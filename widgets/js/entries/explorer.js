@@ -4,7 +4,7 @@ import { Feedback } from "../explorer/feedback.js";
 import { loading } from "../explorer/loading.js";
 import { ranking } from "../explorer/misfit.js";
 import { Picture } from "../explorer/picture.js";
-import { fitFor, settingsMenus } from "../explorer/settings.js";
+import { fitFor, SETTINGS, settingsMenus } from "../explorer/settings.js";
 import { tabs } from "../explorer/tabs.js";
 import { BarsView } from "../views/bars.js";
 import { ChartView } from "../views/chart.js";
@@ -67,7 +67,7 @@ function draw(scope, root) {
     summary.textContent = fit ? summaryOf(fit, scene.map.labels) : scene.description;
     warning.textContent = fit?.warning ?? "";
   }
-  scope.watch(["_scene", "_fit", "method", "n_components", "correction", "axes", "color"], refresh);
+  scope.watch(["_scene", "_fit", "_overlays", ...SETTINGS], refresh);
 
   root.classList.add("mds-explorer");
   const panels = html("div", { class: "mds-panels" }, mapSlot, side.element);

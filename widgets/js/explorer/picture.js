@@ -6,6 +6,7 @@ import { MapView } from "../views/map.js";
 import { zooming } from "../views/zooming.js";
 import { saveCsv, saveSvg } from "./downloads.js";
 import { MisfitView } from "./misfit.js";
+import { OverlayView } from "./overlays.js";
 import { selecting } from "./selecting.js";
 import { shownAxes } from "./settings.js";
 
@@ -29,6 +30,7 @@ export class Picture {
     this.scope = scope;
     this.map = map;
     this.misfit = new MisfitView(scope, map, readout, onPair);
+    this.overlays = new OverlayView(scope, map);
     const downloads = [
       button("Download SVG", () => {
         this.misfit.release();
@@ -36,7 +38,7 @@ export class Picture {
       }),
       button("Download CSV", () => saveCsv(map.labels, this.fit, scope.get("_selected"))),
     ];
-    this.elements = [map.element, this.axesLine, readout];
+    this.elements = [map.element, this.axesLine, this.overlays.element, readout];
     this.tools = row(
       zooming(map, () => !selection.isLassoing()),
       selection.elements,
@@ -50,6 +52,7 @@ export class Picture {
     const [across, up] = shownAxes(this.scope).map((axis) => axis - 1);
     this.map.show(fit.points.map((point) => [point[across], point[up] ?? 0]));
     this.map.setGroups(color === null ? null : (scene.groups[scene.colors.indexOf(color)] ?? fit.misfit?.groups));
+    this.overlays.show();
     this.axisNames = [fit.axisNames[across], fit.axisNames[up]].filter(Boolean);
     fill(
       this.axesLine,

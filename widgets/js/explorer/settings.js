@@ -5,6 +5,22 @@ import { button, menu, row } from "../views/controls.js";
 /** @import { Scope } from "../scope.js" */
 /** @import { Feedback } from "./feedback.js" */
 
+/** The traits that the menus set. */
+export const SETTINGS = /** @type {const} */ ([
+  "method",
+  "n_components",
+  "correction",
+  "axes",
+  "color",
+  "outline",
+  "arrows",
+]);
+const OUTLINES = ["none", "hull", "ellipse"].map((name) => ({ name, value: name }));
+const ARROWS = [
+  { name: "none", value: false },
+  { name: "variables", value: true },
+];
+
 /** Agrees with `Choice.key` in Python. */
 function keyOf({ method, n_components, correction }) {
   if (method === "given") return "given";
@@ -38,6 +54,15 @@ export function shownAxes(scope) {
   return Math.max(...scope.get("axes")) <= fitFor(scope)?.axisNames.length ? scope.get("axes") : [1, 2];
 }
 
+/**
+ * Whether the colour is a column of the metadata.
+ * @param {Scope<ExplorerTraits>} scope
+ */
+export function hasGroups(scope) {
+  const scene = scope.get("_scene");
+  return Boolean(scene.groups[scene.colors.indexOf(scope.get("color"))]);
+}
+
 function axisPairs(count) {
   const numbers = Array.from({ length: count }, (_, k) => k + 1);
   return numbers.flatMap((a) => numbers.filter((b) => b !== a).map((b) => ({ name: `${a} and ${b}`, value: [a, b] })));
@@ -58,6 +83,8 @@ export function settingsMenus(scope, fitting, undoing) {
     correction: menu("Correction", (value) => choose("correction", value)),
     axes: menu("Axes", (axes) => scope.set({ axes })),
     color: menu("Colour", (color) => scope.set({ color })),
+    outline: menu("Outline", (outline) => scope.set({ outline })),
+    arrows: menu("Arrows", (arrows) => scope.set({ arrows })),
   };
   const undo = button("Undo", () => undoing.ask({ type: "undo" }));
 
@@ -105,13 +132,12 @@ export function settingsMenus(scope, fitting, undoing) {
     menus.axes.show(axisPairs(fit?.axisNames.length ?? 0), shownAxes(scope));
     const colors = fit ? scene.colors.map((name) => ({ name, value: name })) : [];
     menus.color.show([{ name: "none", value: null }, ...colors], scope.get("color"));
+    menus.outline.show(fit && hasGroups(scope) ? OUTLINES : [], scope.get("outline"));
+    menus.arrows.show(fit && scene.groups.length ? ARROWS : [], scope.get("arrows"));
     undo.hidden = !(scope.kernel.isPresent && scope.get("_undoable"));
     undo.title = `Undo ${scope.get("_undoable")}`;
   }
-  scope.watch(
-    ["_scene", "_fit", "_prepared", "_undoable", "method", "n_components", "correction", "axes", "color"],
-    refresh,
-  );
+  scope.watch(["_scene", "_fit", "_prepared", "_undoable", ...SETTINGS], refresh);
   scope.watchKernel(refresh);
   const elements = Object.values(menus).map(({ element }) => element);
   return [row(elements, undo, undoing.report), fitting.alert, undoing.alert];

@@ -1,9 +1,9 @@
 // Things drawn beneath a map's points. Each returns elements for one paint.
 import { line, polyline, setAttributes, svg } from "../dom.js";
 import { distance } from "../numbers.js";
-import { marks } from "./marks.js";
+import { appearance, marks } from "./marks.js";
 
-/** @import { Arrow } from "../scenes" */
+/** @import { Arrow, Groups, Outline } from "../scenes" */
 
 /** An arrow whose tip stops `gap` pixels short of `to`. */
 export function arrow(from, to, gap, attributes) {
@@ -33,14 +33,42 @@ export function ghosts(places, view, screen) {
 }
 
 /**
- * Named arrows from the origin.
+ * Named arrows.
  * @param {Arrow[]} list
  */
 export function vectors(list, view, className) {
-  return list.map(({ name, to }) => {
+  return list.map(({ name, tail = [0, 0], to }) => {
     const position = view.toScreen(to);
     view.labels.push({ key: name, text: name, position, urgent: true, className });
-    return arrow(view.toScreen([0, 0]), position, 0, { class: `mds-edge ${className}` });
+    return arrow(view.toScreen(tail), position, 0, { class: `mds-edge ${className}` });
+  });
+}
+
+const ELLIPSE_CORNERS = 72;
+
+/**
+ * An outline's polygon, in map coordinates.
+ * @param {Outline} outline
+ */
+export function polygonOf({ corners, round }) {
+  if (!round) return corners;
+  const [centre, major, minor] = corners;
+  return Array.from({ length: ELLIPSE_CORNERS }, (_, k) => {
+    const angle = (2 * Math.PI * k) / ELLIPSE_CORNERS;
+    return centre.map((c, axis) => c + (major[axis] - c) * Math.cos(angle) + (minor[axis] - c) * Math.sin(angle));
+  });
+}
+
+/**
+ * A tinted hull or ellipse for each group.
+ * @param {Outline[]} list
+ * @param {Groups | null} groups
+ */
+export function outlines(list, view, groups) {
+  return list.map((outline) => {
+    const { colour } = appearance(outline.code, groups);
+    const d = `${polyline(polygonOf(outline).map(view.toScreen))}z`;
+    return svg("path", { class: "mds-outline", d, style: `fill:${colour};stroke:${colour}` });
   });
 }
 

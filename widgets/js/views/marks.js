@@ -26,7 +26,7 @@ function outline(shape, radius) {
 }
 
 /** @param {Groups | null} groups */
-function appearance(code, groups) {
+export function appearance(code, groups) {
   if (code < 0) return { colour: "var(--mds-muted)", shape: 5, size: 0.8 };
   if (!groups?.ordered) return { colour: `var(--mds-c${code % COLOURS})`, shape: code % POLYGONS.length, size: 1 };
   const share = code / Math.max(1, groups.names.length - 1);

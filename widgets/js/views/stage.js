@@ -2,7 +2,7 @@ import { html } from "../dom.js";
 import { BarsView } from "./bars.js";
 import { besideMap, ChartView } from "./chart.js";
 import { status } from "./controls.js";
-import { curves, edges, ghosts, guides, vectors } from "./layers.js";
+import { curves, edges, ghosts, guides, outlines, polygonOf, vectors } from "./layers.js";
 import { MapView } from "./map.js";
 import { MatrixView } from "./matrix.js";
 import { turning } from "./turning.js";
@@ -45,6 +45,7 @@ export class Stage {
       const strong = (frame.edges ?? []).filter(([, , kind]) => kind === "lit" || kind === "wrong");
       view.lines.push(...strong.map(([i, j]) => [screen[i], screen[j]]));
       return [
+        outlines(frame.outlines ?? [], view, this.map.groups),
         guides(frame.guides ?? [], view),
         curves(frame.curves ?? [], view),
         ...ghosts(frame.ghosts ?? [], view, screen),
@@ -71,8 +72,10 @@ export class Stage {
     for (const [k, matrix] of this.matrices.entries()) matrix.show(frame.matrices[k]);
     if (!this.map) return;
     this.map.labelled = frame.labelled ?? null;
+    if (frame.codes) this.map.setGroups({ ...this.map.groups, codes: frame.codes });
+    if (frame.outlines) this.map.anchors = frame.outlines.flatMap(polygonOf);
     this.map.emphasize(frame.emphasized ?? []);
-    this.map.show(frame.points, !frame.curves); // curves cannot glide with their ends
+    this.map.show(frame.points, !(frame.curves || frame.outlines)); // those cannot glide with the points
     this.turning.enable(frame.points[0].length > 2);
   }
 }

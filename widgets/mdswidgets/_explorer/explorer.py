@@ -16,6 +16,7 @@ from .._kit.widget import Built, DataWidget, bundle
 from .exploration import Choice, Exploration, noted_warnings
 from .loading import FEATURES, in_words_of_controls, read_rows, read_table, typed_number
 from .messages import Edit, Load, LoadMetadata, Request
+from .overlays import OUTLINES, Overlayer
 from .scene import CORRECTIONS, METHODS, explorer_scene
 from .study import Study
 
@@ -38,8 +39,8 @@ class Explorer(DataWidget[Exploration]):
     With a kernel, a table or its metadata can also be uploaded, cells can be pasted or edited, and each such change
     can be undone. If one fails, the widget says why and keeps its last map.
 
-    ``method``, ``n_components``, ``correction`` and ``color`` are traits, as are ``axes`` (the two on show, from 1),
-    ``selection`` (a list of labels) and the read-only ``embedding``.
+    ``method``, ``n_components``, ``correction``, ``color``, ``outline`` and ``arrows`` are traits, as are ``axes``
+    (the two on show, from 1), ``selection`` (a list of labels) and the read-only ``embedding``.
 
     Parameters
     ----------
@@ -60,6 +61,10 @@ class Explorer(DataWidget[Exploration]):
         For classical scaling: ``"none"``, ``"triangle"``, ``"cailliez"`` or ``"lingoes"``.
     color
         A column of the metadata.
+    outline
+        ``"hull"`` or ``"ellipse"`` draws around the groups of `color`, and tests them by `mdscore.permanova`.
+    arrows
+        Whether to draw the metadata's numbers as fitted arrows; of many, the eight that fit best.
     """
 
     _esm = bundle("explorer")
@@ -69,11 +74,14 @@ class Explorer(DataWidget[Exploration]):
     correction = traitlets.Enum(CORRECTIONS, "none").tag(sync=True)
     axes: traitlets.List[int] = traitlets.List(traitlets.Int(min=1), [1, 2], minlen=2, maxlen=2).tag(sync=True)
     color = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    outline = traitlets.Enum(OUTLINES, "none").tag(sync=True)
+    arrows = traitlets.Bool(False).tag(sync=True)
     selection: traitlets.List[Hashable] = traitlets.List()
     embedding = traitlets.Instance(Map, read_only=True, allow_none=True)
     _selected: traitlets.List[int] = traitlets.List().tag(sync=True)
     _fit = traitlets.Dict(allow_none=True).tag(sync=True)
     _prepared = traitlets.Dict().tag(sync=True)
+    _overlays = traitlets.Dict().tag(sync=True)
     _undoable = traitlets.Unicode().tag(sync=True)
 
     def __init__(
@@ -86,6 +94,8 @@ class Explorer(DataWidget[Exploration]):
         n_components: int = 2,
         correction: str = "none",
         color: Hashable | None = None,
+        outline: str = "none",
+        arrows: bool = False,
     ) -> None:
         self._data, self._state = Study(), Exploration(None, None)
         self._history: list[_Step] = []
@@ -98,6 +108,7 @@ class Explorer(DataWidget[Exploration]):
             self.traits()[trait].validate(self, value)
         self._adopt(study, choice)
         self.color = None if color is None else str(color)
+        self.outline, self.arrows = outline, arrows
 
     @property
     def data(self) -> Any:
@@ -131,19 +142,21 @@ class Explorer(DataWidget[Exploration]):
         self._adopt(study, self._choice_for(study))
 
     def prepare(self) -> Self:
-        """Fit every method and correction in one to three dimensions, so that their menus work with no kernel."""
+        """Fit every method and correction in one to three dimensions, with its overlays, for use with no kernel."""
         choices = product(METHODS.values(), range(1, min(4, len(self._data.labels))), CORRECTIONS)
         prepared = {}
         for choice in [self._choice(), *map(Choice._make, choices)]:
             with suppress(InputError):  # such as classical scaling, if pairs are missing
-                prepared[choice.key] = self._state.fitted(choice).drawn
-        self._prepared = prepared
+                fit, prepared[choice.key] = self._state.fitted(choice)
+                self._overlayer.add_all(fit, choice.key)
+        self._prepared, self._overlays = prepared, dict(self._overlayer.made)
         return self
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that works offline. Above 100 objects it holds only the present fit.
 
-        The file holds the labels, the colours of every metadata column, and up to 2,500 of the dissimilarities.
+        The file holds the labels, the colours, tests and arrows of every metadata column, and up to 2,500 of the
+        dissimilarities.
         """
         if len(self._data.labels) <= _LARGEST_SAVED_WHOLE:
             self.prepare()
@@ -187,9 +200,12 @@ class Explorer(DataWidget[Exploration]):
             "_selected": selected,
             "_fit": drawn,
             "_prepared": self._prepared if unchanged else {},
+            "_overlays": {"outlines": {}, "verdicts": {}, "arrows": {}},
             "embedding": fit,
         }
+        self._overlayer = Overlayer(study, dict(zip(scene["colors"], scene["groups"], strict=False)))
         self._show(study, Built(scene, exploration, traits))
+        self._overlay()
 
     def _choice(self) -> Choice:
         return Choice(self.method, self.n_components, self.correction)
@@ -221,6 +237,15 @@ class Explorer(DataWidget[Exploration]):
             self.set_trait("_fit", drawn)
             self.set_trait("embedding", fit)
             self.axes = self._axes_within(fit)
+
+    @traitlets.observe("_fit", "color", "outline", "arrows")
+    def _overlay(self, _change: Any = None) -> None:
+        if self._data.labels:
+            fit, key = self._state.fitted(self._choice()).map, self._choice().key
+            self._overlayer.add_outlines(fit, key, self.color, self.outline)
+            if self.arrows:
+                self._overlayer.add_arrows(fit, key)
+            self._overlays = dict(self._overlayer.made)
 
     def _axes_within(self, fit: Map | None) -> list[int]:
         return self.axes if fit is not None and max(self.axes) <= fit.n_components else [1, 2]

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from .._kit.scenes import Bars, Chart, Groups, MapOptions, Point, Scene, Shepard
+from .._kit.scenes import Arrow, Bars, Chart, Groups, MapOptions, Outline, Point, Scene, Shepard
 
 
 class Option(TypedDict):
@@ -61,6 +61,14 @@ class DrawnFit(TypedDict):
     curve: NotRequired[Chart]
 
 
+class Overlays(TypedDict):
+    """Outlines are keyed by "fit|kind|colour" and then by two axes, verdicts by colour, and arrows by fit."""
+
+    outlines: dict[str, dict[str, list[Outline]]]
+    verdicts: dict[str, str]
+    arrows: dict[str, list[Arrow]]
+
+
 class ExplorerTraits(TypedDict):
     """`_undoable` names the change that Undo would take back."""
 
@@ -70,6 +78,9 @@ class ExplorerTraits(TypedDict):
     correction: str
     axes: list[int]
     color: str | None
+    outline: str
+    arrows: bool
+    _overlays: Overlays
     _selected: list[int]
     _fit: DrawnFit | None
     _prepared: dict[str, DrawnFit]

@@ -3,8 +3,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mdscore import Embedding, InputError, Map
-from mdscore._internal import Floats, as_floats, as_measurements, frame_by_label
+from mdscore import Embedding, InputError
+from mdscore._internal import Floats, frame_by_label
 
 from .._kit.drawing import compact, map_options, plane
 from .._kit.methods import fitted
@@ -13,8 +13,7 @@ from .._kit.outside import PerObject
 from .._kit.scenes import Bar, Frame
 from .._kit.series import Plan
 from .._kit.text import fixed
-
-_FEWEST = 4  # any variable fits a plane perfectly at three points
+from .._kit.variables import FEWEST_FOR_ARROW, fitted_tips, measured
 
 
 class _State(NamedTuple):
@@ -48,16 +47,14 @@ class TurnedAxes(Movable[_State]):
         return fitted(data, self._check_size)
 
     def _plan(self, fit: Embedding) -> Plan[_State]:
-        if len(fit.labels) < _FEWEST:
-            raise InputError(f"TurnedAxes needs at least {_FEWEST} objects; the map has {len(fit.labels)}.")
+        if len(fit.labels) < FEWEST_FOR_ARROW:
+            raise InputError(f"TurnedAxes needs at least {FEWEST_FOR_ARROW} objects; the map has {len(fit.labels)}.")
         points = plane(fit.coordinates)
         points = (points - points.mean(axis=0)) / np.abs(points).max()
-        columns = _measured(pd.DataFrame(frame_by_label(self._variables.of(fit.labels), fit.labels, "variables")))
+        columns = measured(pd.DataFrame(frame_by_label(self._variables.of(fit.labels), fit.labels, "variables")))
         if columns.empty:
             raise InputError("variables needs at least one column of numbers that are not all the same.")
-        arrows = Map(coordinates=points, labels=range(len(points))).fit_variables(columns, permutations=1)
-        reach = np.hypot(*points.T).max()
-        tips = arrows[["MDS1", "MDS2"]].to_numpy() * np.sqrt(arrows[["r2"]].to_numpy()) * reach
+        reach, tips = np.hypot(*points.T).max(), fitted_tips(points, columns)
         return Plan(
             f"The axes of a map of {len(points)} objects, turned",
             _State(points, reach, columns, tips, fit.stress),
@@ -81,13 +78,3 @@ class TurnedAxes(Movable[_State]):
             "caption": f"The horizontal axis looks most like {names[best]}, which "
             f"{'rises' if correlations[best] > 0 else 'falls'} to the right. The stress stays {state.stress:.4f}.",
         }
-
-
-def _measured(variables: pd.DataFrame) -> pd.DataFrame:
-    """The columns of numbers or dates that vary and are known often enough, as floats."""
-    columns = {}
-    for name, column in variables.items():
-        measurements = as_measurements(column)
-        if measurements is not None and measurements.nunique() > 1 and measurements.count() >= _FEWEST:
-            columns[name] = as_floats(measurements)
-    return pd.DataFrame(columns)

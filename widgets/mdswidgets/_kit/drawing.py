@@ -7,11 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from mdscore import ClassicalEmbedding, Embedding, InputError, procrustes
-from mdscore._internal import Floats, column_by_label, match_labels, shepard_pairs, smallest
+from mdscore._internal import Floats, Indices, column_by_label, group_outlines, match_labels, shepard_pairs, smallest
 
 from .groups import coded_groups
 from .outside import Labels, PerObject
-from .scenes import Bar, Bars, Chart, Curve, MapOptions, MapStyle, Matrix, Point, Shepard
+from .scenes import Bar, Bars, Chart, Curve, MapOptions, MapStyle, Matrix, Outline, Point, Shepard
 from .text import decimals_for, fixed, mu, percent, significant
 
 _MOST_BARS = 10
@@ -52,6 +52,16 @@ def map_options(labels: Labels, groups: PerObject | None = None, **style: Unpack
             if groups.are_for(labels):
                 raise
     return {"labels": list(map(str, labels)), "groups": coded, "zoom": len(labels) > CROWDED, **style}
+
+
+def outlines(points: Floats, codes: Indices, kind: str) -> list[Outline]:
+    """A ``"hull"`` or a 95 % ``"ellipse"`` around each group."""
+    drawn: list[Outline] = []
+    for code, corners in group_outlines(points, codes, kind).items():
+        is_round = kind == "ellipse" and len(corners) > 2
+        kept = [corners.mean(axis=0), corners[0], corners[len(corners) // 4]] if is_round else corners
+        drawn.append({"code": code, "corners": compact(kept), "round": is_round})
+    return drawn
 
 
 def spectrum_bars(fit: ClassicalEmbedding, *, of_positive: bool = False) -> Bars:

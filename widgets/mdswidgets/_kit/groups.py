@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mdscore._internal import Floats, Indices, as_floats, group_codes, groups_or_scale
+from mdscore._internal import Floats, Indices, as_floats, column_by_label, group_codes, groups_or_scale
 
+from .outside import Labels, PerObject
 from .scenes import Groups
 from .text import short
 
@@ -29,6 +30,18 @@ def coded_groups(column: pd.Series) -> Groups:
     if len(names) > _MOST_GROUPS:
         (codes, names), ordered = _commonest(codes, names), False
     return {"title": title, "names": names, "codes": codes.tolist(), "ordered": ordered}
+
+
+def grouping(groups: PerObject, labels: Labels) -> tuple[pd.Series, Groups]:
+    """The groups of a legend as a column to test, and that legend."""
+    given = column_by_label(groups.of(labels), labels, "groups").astype("category").cat.remove_unused_categories()
+    legend = coded_groups(given)
+    return legend_column(legend, labels), legend
+
+
+def legend_column(legend: Groups, labels: Labels) -> pd.Series:
+    named = pd.Series(legend["names"]).reindex(legend["codes"]).astype("category")
+    return named.set_axis(pd.Index(labels, tupleize_cols=False)).rename(legend["title"] or "groups")
 
 
 def _ranges(column: pd.Series) -> tuple[Indices, list[str]]:

@@ -91,8 +91,19 @@ class Matrix(TypedDict):
 
 
 class Arrow(TypedDict):
+    """With no `tail` it starts at the origin."""
+
     name: str
+    tail: NotRequired[Point]
     to: Point
+
+
+class Outline(TypedDict):
+    """A polygon around a group. A `round` one is an ellipse: its centre, and an end of each of its axes."""
+
+    code: int
+    corners: list[Point]
+    round: bool
 
 
 class Side(TypedDict):
@@ -104,10 +115,15 @@ class Side(TypedDict):
 
 
 class Frame(TypedDict):
-    """One picture of a series. The first `kept` bars are solid, and `cursor` is a place in the chart."""
+    """One picture of a series. The first `kept` bars are solid, and `cursor` is a place in the chart.
+
+    `codes` puts the objects in other groups of the map's legend.
+    """
 
     caption: str
     points: NotRequired[list[Point]]
+    codes: NotRequired[list[int]]
+    outlines: NotRequired[list[Outline]]
     ghosts: NotRequired[list[Point]]
     edges: NotRequired[list[Edge]]
     arrows: NotRequired[list[Arrow]]
