@@ -69,7 +69,7 @@ def map(
         - ``"hull"``: the convex hull.
         - ``"spider"``: a line from each object to the centroid.
     arrows
-        The result of `Map.fit_variables`. An arrow's length is proportional to √r².
+        Variables, or the rows to draw from their `Map.fit_variables`. An arrow's length is proportional to √r².
     species
         The table of counts, with a row per object. Each column gets a cross at its `Map.weighted_averages`,
         expanded as in vegan.
@@ -137,12 +137,11 @@ def procrustes(
     fit, axis_names = _as_map(alignment)
     canvas = Canvas(fit, axes, ax)
     draw_points(canvas, color, None, None, palette, as_groups=False)
-    shared = np.flatnonzero(~np.isnan(alignment.residuals))
-    sources, targets = canvas.points[shared], canvas.on_axes(alignment.target)[shared]
+    sources, targets = canvas.points, canvas.on_axes(alignment.target)
     canvas.arrows(sources, targets, ink(0.6), 0.7)
     canvas.keep_in_view(targets)
     canvas.labels.avoid(np.linspace(sources, targets, 8).reshape(-1, len(axes)))
-    worst = shared[np.argsort(-alignment.residuals[shared], kind="stable")[:_WORST_LABELLED]]
+    worst = np.argsort(-alignment.residuals, kind="stable")[:_WORST_LABELLED]
     _label_objects(canvas, [fit.labels[i] for i in worst] if labels is None else labels)
     canvas.notes.append(f"disparity {alignment.disparity:.3f}")
     return canvas.finish(axis_names)

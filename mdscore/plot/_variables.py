@@ -23,7 +23,7 @@ _MOST_BOLD_SPECIES = 100  # more are drawn fainter, or they would hide the sites
 
 def draw_arrows(canvas: Canvas, arrows: Any) -> None:
     if not {"MDS1", "r2"} <= set(getattr(arrows, "columns", [])):
-        raise InputError("arrows must be the result of fit.fit_variables(variables).")
+        arrows = canvas.fit.fit_variables(arrows, permutations=1)
     arrows = arrows.dropna(subset=["MDS1", "r2"]).sort_values("r2", ascending=False)
     if arrows.empty:
         return

@@ -70,6 +70,16 @@ def test_the_species_labelled_are_those_that_follow_the_map(fit):
     assert plot.map(fit, species=counts, species_labels=["once"]).texts[0].get_text() == "once"
 
 
+def test_arrows_are_fitted_to_variables_that_are_given_as_they_are(fit):
+    fitted = fit.fit_variables(SITES).loc[["Moisture", "Manure", "A1"]]
+    ax = plot.map(fit, arrows=SITES[::-1], labels=False)
+    tips = np.array([text.xy for text in ax.texts])
+    assert [text.get_text() for text in ax.texts] == list(fitted.index)
+    assert_allclose(
+        tips / np.linalg.norm(fit.coordinates, axis=1).max(), fitted[["MDS1", "MDS2"]].mul(fitted["r2"] ** 0.5, axis=0)
+    )
+
+
 def test_contours_follow_their_variable(fit):
     ax = plot.map(fit, contours=(10 * fit.to_frame()["MDS1"]).rename("$x"))
     (lines,) = [each for each in ax.collections if isinstance(each, ContourSet)]
@@ -144,7 +154,7 @@ def test_the_view_takes_in_what_is_added_and_labels_move_apart(fit):
         ({"contours": GROUPS}, "not groups"),
         ({"contours": [1] * 20}, "not all the same"),
         ({"trajectories": [1] * 20}, "no path with two stops"),
-        ({"arrows": SITES}, "result of fit.fit_variables"),
+        ({"arrows": SITES.assign(A1=1)}, "'A1' is constant"),
     ],
 )
 def test_a_bad_layer_is_refused_by_its_cause(fit, options, cause):
