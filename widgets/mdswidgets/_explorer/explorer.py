@@ -148,7 +148,7 @@ class Explorer(DataWidget[Exploration]):
         for choice in [self._choice(), *map(Choice._make, choices)]:
             with suppress(InputError):  # such as classical scaling, if pairs are missing
                 fit, prepared[choice.key] = self._state.fitted(choice)
-                self._overlayer.add_all(fit, choice.key)
+                self._overlayer.prepare(fit, choice.key, self.color)
         self._prepared, self._overlays = prepared, dict(self._overlayer.made)
         return self
 

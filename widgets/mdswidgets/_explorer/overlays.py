@@ -17,7 +17,7 @@ from .messages import Overlays
 from .study import Study
 
 OUTLINES = ["none", "hull", "ellipse"]
-_MOST_ARROWS = 8
+_MOST_ARROWS, _MOST_PREPARED = 8, 12
 
 
 class Overlayer:
@@ -46,9 +46,10 @@ class Overlayer:
         if key not in self._made["arrows"]:
             self._made["arrows"][key] = _arrows(fit.coordinates, pd.DataFrame(self._study.metadata))
 
-    def add_all(self, fit: Map, key: str) -> None:
+    def prepare(self, fit: Map, key: str, shown: str | None) -> None:
+        """For a page with no kernel. To keep it light, only the first columns and the one `shown` get outlines."""
         self.add_arrows(fit, key)
-        for color in self._colourings:
+        for color in [*list(self._colourings)[:_MOST_PREPARED], shown]:
             for kind in OUTLINES:
                 self.add_outlines(fit, key, color, kind)
 
