@@ -23,6 +23,12 @@ parts:
     chapters:
       - file: book/12-misreading
       - file: book/13-your-own-data
+  - caption: Further models
+    numbered: 1
+    chapters:
+      - file: book/14-do-groups-differ
+  - caption: Reference
+    chapters:
       - file: book/reference/index
         sections:
           - file: book/reference/library
