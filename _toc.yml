@@ -27,7 +27,7 @@ parts:
     numbered: 1
     chapters:
       - file: book/14-do-groups-differ
-  - caption: Reference
+  - caption: Appendix
     chapters:
       - file: book/reference/index
         sections:

@@ -41,6 +41,7 @@ class Canvas:
         self.labels = Labels(self.ax)
         self.notes: list[str] = []  # lines for a corner
         self._in_view: list[Floats] = []
+        self._just_in_view: list[Floats] = []
         self._legend: list[tuple[str, list[tuple[Any, dict[str, Any]]]]] = []
 
     def on_axes(self, coordinates: Floats) -> Floats:
@@ -57,8 +58,9 @@ class Canvas:
         if not self.flat:
             raise InputError(f"{layer} can be drawn on two axes only. Choose them with axes=(1, 2).")
 
-    def keep_in_view(self, points: Floats) -> None:
-        self._in_view.append(points)
+    def keep_in_view(self, points: Floats, *, labelled: bool = True) -> None:
+        """What is `labelled` gets a margin."""
+        (self._in_view if labelled else self._just_in_view).append(points)
 
     def lines(self, paths: Any, **style: Any) -> None:
         if len(paths):
@@ -81,19 +83,20 @@ class Canvas:
 
     def finish(self, axis_names: list[str]) -> Any:
         ax, shown = self.ax, np.vstack(self._in_view)
-        low, high = shown.min(axis=0), shown.max(axis=0)
-        margin = _MARGIN * (high - low).max()
+        margin = _MARGIN * np.ptp(shown, axis=0).max()
+        extremes = np.vstack([shown.min(axis=0) - margin, shown.max(axis=0) + margin, *self._just_in_view])
+        low, high = extremes.min(axis=0), extremes.max(axis=0)
         ax.set(**{f"{xyz}label": axis_names[axis - 1] for xyz, axis in zip("xyz", self.axes, strict=False)})
         if self.flat:
-            ax.update_datalim([low - margin, high + margin])
+            ax.update_datalim([low, high])
             ax.autoscale_view()
             ax.set_aspect("equal")
             ax.locator_params(steps=[1, 2, 5, 10])
         else:
-            self._frame_in_depth(low - margin, high + margin)
+            self._frame_in_depth(low, high)
         if self.notes:
             self._write_in_corner(
-                "\n".join(self.notes), (shown - low + margin) / ((high - low + 2 * margin) + (margin == 0))
+                "\n".join(self.notes), (np.vstack([shown, *self._just_in_view]) - low) / (high - low + (margin == 0))
             )
         if self._legend:
             self._draw_legend()

@@ -40,7 +40,7 @@ def _draw_curves(canvas: Canvas, groups: Groups, kind: str, level: float) -> Non
         style: dict[str, Any] = {"linewidth": 1, "linestyle": "--" if kind == "confidence" else "-", "zorder": 0.8}
         canvas.ax.add_artist(Polygon(corners, facecolor=to_rgba(colour, 0.1), edgecolor=to_rgba(colour, 0.8), **style))
         if ((corners >= points.min(axis=0) - reach) & (corners <= points.max(axis=0) + reach)).all():
-            canvas.keep_in_view(corners)
+            canvas.keep_in_view(corners, labelled=False)
     sizes = np.bincount(groups.codes[groups.codes >= 0], minlength=len(groups.levels))
     small = [name for name, size in zip(groups.levels, sizes, strict=False) if 0 < size < FEWEST_FOR_ELLIPSE]
     if small and kind != "hull":

@@ -91,3 +91,18 @@ def test_the_explorers_verdict_follows_its_table_and_names_what_stops_it(dune):
     direction = np.subtract(moisture["to"], moisture["tail"])
     fitted = explorer.embedding.fit_variables(SITES["Moisture"]).iloc[0, :2]
     assert direction / np.linalg.norm(direction) == pytest.approx(fitted.to_numpy(), abs=1e-4)
+
+
+def test_with_a_kernel_the_explorer_makes_its_overlays_on_demand(lab):
+    notebook = lab(
+        "import mdswidgets\nfrom mdscore import datasets\n"
+        "mdswidgets.Explorer(datasets.dune(), datasets.dune_environment(), metric='braycurtis', color='Management')"
+    )
+    widget = notebook.run(0)
+    choose(widget, "Outline", "ellipse")
+    expect(widget.locator(".mds-verdict")).to_contain_text("F = 2.77")
+    expect(widget.locator(".mds-outline")).to_have_count(4)
+    choose(widget, "Arrows", "variables")
+    choose(widget, "Metric", "Euclidean")
+    expect(widget.locator(".mds-verdict")).to_contain_text("F = 2.84")
+    expect(widget.locator(".mds-label.mds-arrow")).to_have_count(3)

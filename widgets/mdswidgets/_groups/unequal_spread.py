@@ -29,7 +29,7 @@ class _State(NamedTuple):
 class UnequalSpread(Series[_State]):
     """Stretch one group about the centre of all the objects, and see which tests take notice.
 
-    The traits are ``group``, a position in the legend, and ``stretch``.
+    The traits are ``group``, a position in the legend that starts at the smallest group, and ``stretch``.
 
     Parameters
     ----------
@@ -64,7 +64,7 @@ class UnequalSpread(Series[_State]):
             _State(coordinates, column, np.array(groups["codes"]), groups["names"]),
             {"group": range(len(groups["names"])), "stretch": _STRETCHES},
             [menu("Group", "group", groups["names"]), scrubber("Stretch", "stretch", suffix=" ×")],
-            start={"stretch": 1.0},
+            start={"group": int(np.bincount(groups["codes"]).argmin()), "stretch": 1.0},
             backdrop={"map": map_options(d.labels, scaleBar=False) | {"groups": groups}},
         )
 
@@ -82,7 +82,7 @@ class UnequalSpread(Series[_State]):
             "labelled": [],
             "outlines": outlines(plane(coordinates), state.codes, "ellipse"),
             "bars": {"title": "p-value of each test", "rows": rows, "span": (0, 1)},
-            "caption": f"With “{state.names[group]}” at {short(stretch)} times its spread, PERMANOVA "
+            "caption": f"With the spread of “{state.names[group]}” multiplied by {short(stretch)}, PERMANOVA "
             f"{_finding(f, p)}, and the test of dispersion {_finding(spread.statistic, spread.p)}.",
         }
 
