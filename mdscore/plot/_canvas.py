@@ -119,7 +119,7 @@ class Canvas:
         """In the emptiest corner. `shares` are what is on show, as shares of the width and height."""
         room = {name: np.abs((shares[:, :2] - at) / [3, 1]).max(axis=1).min() for name, at in _CORNERS.items()}
         corner = max(room, key=room.__getitem__) if self.flat else "upper left"
-        text = AnchoredText(note, corner, frameon=False, borderpad=0.2, prop={"size": "small"})
+        text = AnchoredText(note, corner, frameon=False, borderpad=0.2, prop={"size": "small", "ma": corner.split()[1]})
         self.labels.reserve(self.ax.add_artist(text))
 
     def _draw_legend(self) -> None:
