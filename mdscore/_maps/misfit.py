@@ -105,3 +105,11 @@ def weighted_ratio_misses(
     spread, crossed, squares = np.sum(sums, axis=0)
     by_object = [np.vecdot(w, np.square(drawn - d * (crossed / squares))) for drawn, d, w in each_band()]
     return Misses(np.concatenate(by_object), float(spread) / 2)
+
+
+def listed_ratio_misses(cells: Indices, targets: Floats, weights: Floats | None, coordinates: Floats) -> Misses:
+    """As `ratio_misses`, for a few pairs, each given as first × n + second."""
+    points, ends = coordinates / np.abs(coordinates).max(), np.divmod(cells, len(coordinates))
+    drawn, w = np.linalg.norm(points[ends[0]] - points[ends[1]], axis=1), 1.0 if weights is None else weights
+    squares = w * np.square(drawn - targets * (np.vdot(w * drawn, targets) / np.vdot(w * targets, targets)))
+    return Misses(np.bincount(np.concatenate(ends), np.tile(squares, 2), len(points)), float(np.vdot(w * drawn, drawn)))

@@ -158,8 +158,9 @@ def align(source: Floats, target: Floats, scale: bool, labels: Sequence[Hashable
     factor = float(overlap / np.square(moving).sum() * target_unit / source_unit) if scale else 1.0
     translation = target.mean(axis=0) - factor * source.mean(axis=0) @ rotation
     moved = factor * source @ rotation + translation
-    misses = np.linalg.norm((moved - target) / target_unit, axis=1)
-    disparity = float(misses @ misses / np.square(fixed).sum())
+    misses = np.hypot.reduce((moved - target) / target_unit, axis=1, initial=0)
+    with np.errstate(over="ignore"):  # a vast map that may not be resized is infinitely far off
+        disparity = float(misses @ misses / np.square(fixed).sum())
     return Procrustes(
         frozen(moved),
         frozen(rotation),

@@ -13,7 +13,7 @@ from .._base.errors import InputError, quoted
 from .._base.runs import OUT_OF_STEPS, STUCK, agrees
 from .._base.summary import Summary, counted
 from .._maps.embedding import Embedding
-from .._maps.misfit import Misses, PairFit, weighted_ratio_misses
+from .._maps.misfit import Misses, PairFit, listed_ratio_misses, weighted_ratio_misses
 from .._stress.problem import Problem
 from .._stress.transforms import Transform, TransformMaker
 from ..spaces._euclidean import Euclidean
@@ -139,6 +139,9 @@ class IterativeEmbedding(Embedding):
             return self._pair_fit().misses()
         if problem.uniform and problem.power == 1:
             return super()._measure_misses()
+        if problem.is_sparse:
+            listing = problem.listing()
+            return listed_ratio_misses(listing.cells, listing.targets, listing.weights, self.coordinates)
         return weighted_ratio_misses(problem.rows, problem.bands(), self.coordinates)
 
     def _pair_fit(self, make_transform: TransformMaker | None = None) -> PairFit:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy  # its parts load on first use
+from scipy.spatial.distance import squareform
 
 from .._base.arrays import Floats, Indices, evenly
 from .._base.parallel import spans
@@ -23,10 +24,10 @@ _RESOLUTION = 2e-3  # of the stress; a sample cannot tell smaller differences
 _SAMPLING_ERROR = 0.05  # how far behind on the first sample the best map of the whole may lie
 _CLOSE_CONTEST = 0.01  # chance alone gives a lead of about half this share on the second sample
 _SAME_SHAPE = 0.07  # maps whose distances differ by less than this share will end alike
-_CLUSTER_GAP = 2.2  # a table has clusters if its spanning tree has links of this many times the usual length
+_CLEAR_GAP, _FAINT_GAP = 1.8, 1.25  # see `_cluster_gap`; the faint one counts if most starts disagree
 _PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of an easy table
 _HARD_STARTS = 60, 12  # and of a hard one
-_NEARLY_EXACT, _FLAT_ENOUGH = 1e-3, 0.1  # stresses
+_NEARLY_EXACT, _FLAT_ENOUGH, _FAR_FROM_FLAT = 1e-3, 0.1, 0.16  # stresses
 _WORK_OF_FINALS = 1_200_000  # in pairs per step; see `Model.cost`
 _LARGEST_ESCAPED = 600  # objects; among more, a few trapped points no longer show in the stress
 
@@ -85,14 +86,24 @@ def _is_hard(level: _Level) -> bool:
     stresses = np.array([run.stress for run in level.runs])
     if stresses.min() < _NEARLY_EXACT:
         return False
-    settled = stresses.min() < _FLAT_ENOUGH and np.count_nonzero(~agrees(stresses, stresses.min(), _RESOLUTION)) <= 1
-    return level.model.is_rugged or (not settled and _has_clusters(level.model.problem))
+    dissenters = np.count_nonzero(~agrees(stresses, stresses.min(), _RESOLUTION))
+    if level.model.is_rugged:
+        return True
+    if dissenters <= 1 and stresses.min() < _FLAT_ENOUGH:
+        return False
+    contested = 2 * dissenters > len(stresses) and stresses.min() > _FAR_FROM_FLAT
+    return _cluster_gap(level.model.problem) > (_FAINT_GAP if contested else _CLEAR_GAP)
 
 
-def _has_clusters(problem: Problem) -> bool:
-    """Whether wide gaps part the objects into four or more groups, which can be laid out in many ways."""
-    links = scipy.sparse.csgraph.minimum_spanning_tree(completed(problem) / problem.typical + 1e-6).data
-    return bool(np.sort(links)[-3] > _CLUSTER_GAP * np.median(links))
+def _cluster_gap(problem: Problem) -> float:
+    """How many times the usual distance to a neighbour parts the objects into four groups, not counting lone ones."""
+    merges = scipy.cluster.hierarchy.linkage(squareform(completed(problem) / problem.typical, checks=False), "single")
+    heights, sizes = merges[:, 2], np.append(np.ones(len(problem)), merges[:, 3])
+    between_groups = heights[sizes[merges[:, :2].astype(int)].min(axis=1) > 1]
+    if len(between_groups) < 3:
+        return 0.0
+    scale_step = np.diff(np.unique(heights)).min(initial=heights[-1])  # on a rating scale, one step is no gap
+    return float((between_groups[-3] - scale_step) / (np.quantile(heights, 0.25) + 1e-9))
 
 
 def _balanced_order(problem: Problem) -> Indices:

@@ -91,8 +91,14 @@ class Descender:
         if self.model.space.scales_freely:
             sizes = best_size(squares, path.outward_slopes)
             squares = np.maximum(squares - path.outward_slopes * (1 - sizes) / 2, 0)
-        stopped, steep = _REASONS[path.end], max(_STEEP, 10 * stopping.tol) * path.values[-1] + 1e-13
-        if stopped == SETTLED and is_real and not (stopping.pace or self.model.finest_tol or path.promise <= steep):
+        stopped, may_stick = _REASONS[path.end], is_real and not (stopping.pace or self.model.finest_tol)
+        if stopped == SETTLED and may_stick and self._is_steep(path, shape, stopping.tol):
             stopped = STUCK
         iterates = None if path.vectors is None else (path.vectors * sizes[:, None]).reshape(-1, *shape)
         return Run(path.vector.reshape(shape) * sizes[-1], np.sqrt(squares), stopped, iterates)
+
+    def _is_steep(self, path: Path, shape: tuple[int, ...], tol: float) -> bool:
+        # A space's points may be in other units than its distances, and the promise goes by their square.
+        units = 2 * path.vector.reshape(shape).var(axis=0).sum() / self.model.problem.typical**2
+        promise = path.promise * (1.0 if self._real.is_flat else units)
+        return bool(promise > max(_STEEP, 10 * tol) * path.values[-1] + 1e-13)

@@ -19,7 +19,9 @@ _WORK_PER_ROUND, _WORK_IN_ALL = 40_000, 250_000
 _STARTS_PER_ROUND, _STARTS_IN_ALL = (6, 16), (12, 80)  # the fewest and the most
 _WITNESSES = 0.55  # the search ends when this share of a round's worth of starts have reached the best map
 _PATIENCE, _FEW_WITNESSES = 2, 3  # or after so many rounds with no gain, or twice as many if few have reached it
-_MOST_ESCAPES, _MOST_GAMBLES, _WORK_OF_GAMBLES = 12, 9, 130_000
+_MOST_ESCAPES = 12
+_MOST_GAMBLES, _WORK_OF_GAMBLES = 9, 130_000  # in one escape
+_FREE_WORK = 800  # so little costs no more than a step's overhead
 _GOOD_ENOUGH = 1e-6  # a stress that no other start could usefully lower
 
 
@@ -71,7 +73,7 @@ def leader(runs: Sequence[Run]) -> int:
 def escape(descender: Descender, run: Run, rng: np.random.Generator, resolution: float) -> Run:
     """Move a few points elsewhere and descend again, for as long as that pays."""
     model = descender.model
-    gambles = min(_MOST_GAMBLES, int(_WORK_OF_GAMBLES / model.cost)) if model.is_rugged else 0
+    gambles = _gamble_count(model)
     for _ in range(_MOST_ESCAPES):
         if descender.settings.algorithm != "lbfgs" or run.stopped != SETTLED or run.stress < _GOOD_ENOUGH:
             break
@@ -82,6 +84,13 @@ def escape(descender: Descender, run: Run, rng: np.random.Generator, resolution:
         if agrees(before.stress, run.stress, resolution):
             break
     return run
+
+
+def _gamble_count(model: Model) -> int:
+    if not model.is_rugged:
+        return 0
+    affordable = min(_MOST_GAMBLES, int(_WORK_OF_GAMBLES / model.cost))
+    return max(affordable, min(4 * _MOST_GAMBLES, int(_FREE_WORK / model.cost)))
 
 
 def _pace(model: Model) -> float:

@@ -76,6 +76,7 @@ def square_by_label(table: Any, labels: Sequence[Hashable], source: str) -> NDAr
     if not (is_frame(table) or hasattr(table, "labels") or hasattr(table, "ids")):
         table = as_array(table)
         _check_length(object_count(table), labels, source)  # before a condensed vector is unfolded
+        return square_table(table)[0]
     values, names = square_table(table)
     order = match_labels(names, labels, source)
     return values if np.array_equal(order, np.arange(len(values))) else values[np.ix_(order, order)]

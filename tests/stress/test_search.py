@@ -109,3 +109,20 @@ def test_ranks_may_be_negative(n):
     assert_allclose(fit.project(lowered[:3]), fit.coordinates[:3])
     with pytest.raises(InputError, match="cannot be negative"):
         metric_mds(fit.dissimilarities)
+
+
+@pytest.mark.parametrize("radius", [None, 6371])
+def test_a_curved_descent_that_has_settled_is_not_called_stuck(eurodist, radius):
+    assert generalized_mds(eurodist, mdscore.spaces.Sphere(radius), n_init=1).converged
+
+
+@pytest.mark.parametrize("weights", [None, "sammon"])
+def test_the_stress_of_a_few_pairs(weights):
+    table = among_neighbours("C", 200, 12)[1] ** 0.8
+    fit = metric_mds(table, weights=weights, n_init=1)
+    pairs = fit.pairs()
+    squares = np.square(pairs[["residual", "distance"]]).div(pairs["dissimilarity"] if weights else 1, axis=0)
+    assert fit.stress == pytest.approx(np.sqrt(squares["residual"].sum() / squares["distance"].sum()))
+    assert fit.point_stress[0] == pytest.approx(
+        squares["residual"][pairs["first"] == 0].sum() / squares["residual"].sum() / 2
+    )

@@ -128,3 +128,9 @@ def test_weights_and_new_objects_follow_the_same_rule(eurodist):
         metric_mds(eurodist.values, weights=weights.set_axis(order).set_axis(order, axis=1))
     with pytest.raises(InputError, match="another order"):
         classical_mds(eurodist.values).project(weights.set_axis(order, axis=1))
+
+
+def test_an_array_of_weights_is_in_order_whatever_the_labels(eurodist):
+    shuffled = Dissimilarities(eurodist.values, np.random.default_rng(0).permutation(21))
+    fits = [metric_mds(d, weights=eurodist.values, n_init=1) for d in (shuffled, eurodist)]
+    assert fits[0].stress == pytest.approx(fits[1].stress)
