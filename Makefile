@@ -23,7 +23,7 @@ test-lowest: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile pyproject.toml --extra all --resolution lowest-direct --no-deps --quiet --output-file $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[all]" \
-		distributed hypothesis networkx openpyxl playwright psutil pytest
+		distributed hypothesis networkx openpyxl playwright psutil pytest scikit-bio
 	$(BIN)/python tools/browser.py
 	$(LOWEST)/bin/python -m pytest tests --ignore tests/book --ignore tests/packaging --ignore tests/benchmarks -k "not jupyterlab"
 

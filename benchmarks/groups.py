@@ -42,7 +42,7 @@ class _Study:
             lambda d: test(d, self.groups, **options)["test statistic"], lambda: DistanceMatrix(self.values), _SECONDS
         )
 
-    def in_vegan(self, method: str, **inputs: Floats) -> Contender:
+    def in_vegan(self, method: str, **inputs: Any) -> Contender:
         return in_r(method, (), table=self.values, frame=self.design, **inputs)
 
 

@@ -1,3 +1,6 @@
+import os
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from helpers import cloud
@@ -7,10 +10,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mdscore
 from mdscore.estimators import ClassicalMDS, LandmarkMDS, MetricMDS, NonmetricMDS
+
+with patch.dict(os.environ, SCIPY_ARRAY_API="1"):  # scikit-learn 1.6 looks for it as its checks are imported
+    from sklearn.utils.estimator_checks import parametrize_with_checks
 
 
 @pytest.mark.filterwarnings("ignore::mdscore.DegenerateWarning")  # the checks use one feature and far-apart blobs

@@ -112,4 +112,5 @@ def listed_ratio_misses(cells: Indices, targets: Floats, weights: Floats | None,
     points, ends = coordinates / np.abs(coordinates).max(), np.divmod(cells, len(coordinates))
     drawn, w = np.linalg.norm(points[ends[0]] - points[ends[1]], axis=1), 1.0 if weights is None else weights
     squares = w * np.square(drawn - targets * (np.vdot(w * drawn, targets) / np.vdot(w * targets, targets)))
-    return Misses(np.bincount(np.concatenate(ends), np.tile(squares, 2), len(points)), float(np.vdot(w * drawn, drawn)))
+    by_object = np.bincount(np.concatenate(ends), np.tile(squares, 2), len(points)).astype(float)
+    return Misses(by_object, float(np.vdot(w * drawn, drawn)))

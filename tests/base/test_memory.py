@@ -16,7 +16,7 @@ from mdscore._base import limits as _limits
 # The cap leaves 300 MB beyond the imports. A private mapping counts against it, and a mapped file does not.
 CAPPED = """
 import resource, sys
-import dask.array as da, numpy as np, pandas, psutil, mdscore, trimesh
+import dask.array as da, numpy as np, pandas, psutil, mdscore, scipy, trimesh
 from mdscore import *
 from mdscore import estimators
 np.ones((500, 500)) @ np.ones((500, 500)), classical_mds(1 + np.arange(300 * 299 // 2) % 7, 1)
@@ -58,6 +58,10 @@ CALLS = {
         "estimators.MetricMDS(disparities='interval').fit(table[:, :2])",
     ],
     "`cross_validate`": ["cross_validate(table)"],
+    "`permanova`": ["permanova(table, np.arange(len(table)) % 2)"],
+    "`dispersion_test`": ["dispersion_test(table, np.arange(len(table)) % 2)"],
+    "`anosim`": ["anosim(table, np.arange(len(table)) % 2)", "mantel(table, table)"],
+    "`shortest_paths`": ["Dissimilarities.from_graph(scipy.sparse.eye_array(len(table), k=1))"],
     "`generalized_mds`": ["generalized_mds(table, spaces.Sphere())"],
     "The same on a `Mesh`": [
         "generalized_mds(table, spaces.Mesh((b := trimesh.creation.icosphere()).vertices, b.faces))"
@@ -73,8 +77,14 @@ def stated_limits():
 
 
 def test_one_object_past_each_limit_of_the_page_is_refused_under_a_memory_cap():
-    assert stated_limits().keys() == CALLS.keys()
-    calls = {call: limit for row, limit in stated_limits().items() for call in CALLS[row]}
+    stated = stated_limits()
+    # A graph of so many edges would not fit under the cap.
+    assert (
+        stated.pop("The same, if over a tenth of the pairs are edges, when time grows as n³")
+        == _limits.DENSE_PATHS.objects
+    )
+    assert stated.keys() == CALLS.keys()
+    calls = {call: limit for row, limit in stated.items() for call in CALLS[row]}
     code = f"""
 for call, limit in {calls!r}.items():
     table = np.broadcast_to(1.0, (limit + 1, limit + 1))
