@@ -4,7 +4,7 @@ import pytest
 from helpers import cloud, distances
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 
@@ -138,3 +138,18 @@ def test_bad_input_is_named(arguments, message):
 def test_the_progress_bar_counts_objects(capsys):
     landmark_mds(cloud(5000), progress=True)
     assert "/5000" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("n_others", [3, 40])
+@pytest.mark.parametrize("held", [np.asarray, da.from_array])
+def test_a_few_rows_that_differ_are_found_among_copies(n_others, held):
+    rows = np.full((200_000, 2), 7.3)
+    rows[-n_others:] += np.random.default_rng(0).normal(size=(n_others, 2)) * [3, 1]
+    fit = landmark_mds(held(rows), n_landmarks=20)
+    assert_allclose(pdist(fit.coordinates[-50:]), pdist(rows[-50:]), atol=1e-6)
+    assert fit.stress < 1e-6
+
+
+def test_rows_that_are_all_copies_are_refused():
+    with pytest.raises(ValueError, match="All dissimilarities are zero"):
+        landmark_mds(np.full((3000, 2), 7.3))

@@ -1,4 +1,4 @@
-"""Landmarks that stand for all the objects in a stress map."""
+"""Landmarks that stand for all the objects."""
 
 from functools import partial
 
@@ -45,6 +45,15 @@ def representatives(
     steps = np.searchsorted(chances[order].cumsum(), np.arange(count) + rng.uniform(0.01, 0.99))
     chosen = np.unique(order[steps])
     return chosen, chances[chosen].min() / chances[chosen]
+
+
+def unlike_them_all(source: Source, metric: Metric, landmarks: Indices, progress: bool | None) -> Indices:
+    """If the landmarks are all copies of one object, the objects that are not. Otherwise none."""
+    anchors = source.encoded(metric, landmarks)
+    if source.table(metric, anchors).any():
+        return landmarks[:0]
+    survey = Survey(metric, landmarks[:1], source.columns, ruler_to(anchors[:1], metric))
+    return np.flatnonzero(survey.coordinates(source, np.asarray, 1, progress))
 
 
 def _bearings(unit: float, distances: Floats) -> Floats:

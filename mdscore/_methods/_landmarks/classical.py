@@ -8,10 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._base.arrays import Floats, Indices
+from ..._base.errors import InputError
 from ..._spectral.orientation import ZERO, through_ties
 from ..._tables.dissimilarities import Dissimilarities
 from ..._tables.features import Metric
 from ..classical import ClassicalEmbedding, classical_map, warn_if_degenerate
+from .choice import unlike_them_all
 from .sources import Source
 from .survey import Placer, Survey, survey_of
 
@@ -37,16 +39,24 @@ def classical_landmarks(
 ) -> tuple[Floats, Survey, Placer, ClassicalEmbedding]:
     """The coordinates, the means of placing more objects, and the landmarks' own map."""
     landmarks = np.sort(rng.choice(len(source.labels), n_landmarks, replace=False))
+    try:
+        survey, table = survey_of(source, metric, landmarks)
+    except InputError:  # as when they are all copies of one object
+        others = unlike_them_all(source, metric, landmarks, progress)
+        if not len(others):
+            raise
+        landmarks = np.union1d(landmarks, rng.choice(others, min(max(_RECRUITS, count), len(others)), replace=False))
+        survey, table = survey_of(source, metric, landmarks)
 
     # 1. Place every object. If some stand far off the landmarks' span, a few of them become landmarks too.
     for rounds_left in range(count, -1, -1):
-        survey, table = survey_of(source, metric, landmarks)
         frame = _Frame(table, count)
         spread = _spread(source, survey, frame, progress)
         recruits = np.setdiff1d(_overlooked(spread, count, rng), landmarks)
         if not (len(recruits) and rounds_left):
             break
         landmarks = np.union1d(landmarks, recruits)
+        survey, table = survey_of(source, metric, landmarks)
     warn_if_degenerate(spread.eigenvalues[: through_ties(spread.eigenvalues, count)], count)
 
     # 2. Keep the objects' leading axes.
