@@ -72,9 +72,15 @@ class Mesh(Space):
         return cls(loaded.vertices, loaded.faces)
 
     def distances(self, a: Floats, b: Floats) -> Floats:
-        """The distances over the surface between its points nearest to each row of `a` and of `b`."""
-        starts, ends = (self._geodesics.nearest(np.asarray(points, dtype=float)) for points in (a, b))
-        return self._geodesics.between(starts, ends)
+        """The distances over the surface between its points nearest to each row of `a` and of `b`.
+
+        It is quickest with the fewer points in `a`, and much quicker when `b` is the mesh's own `vertices`.
+        """
+        surface = self._geodesics
+        starts = surface.nearest(np.asarray(a, dtype=float))
+        if np.array_equal(b, self.vertices):
+            return surface.to_vertices(starts)
+        return surface.between(starts, surface.nearest(np.asarray(b, dtype=float)))
 
     @one_blas_thread()
     def _embed(self, task: Task) -> Placed:

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from mdscore import generalized_mds, match_surfaces
+from mdscore import TooLargeError, generalized_mds, match_surfaces
 from mdscore.spaces import Mesh
 
 
@@ -103,16 +103,38 @@ def test_paths_bend_round_a_hole(fineness):
     assert_right(Mesh(in_space(points), faces).distances(in_space(nodes), in_space(nodes)), true)
 
 
-def test_paths_take_the_shorter_way_round_a_tube():
-    tube = trimesh.creation.cylinder(1, 6, sections=40)
+@pytest.mark.parametrize("sides", [40, 300])
+def test_paths_take_the_shorter_way_round_a_tube(sides):
+    tube = trimesh.creation.cylinder(1, 6, sections=sides)
     faces = tube.faces[np.abs(tube.face_normals[:, 2]) < 0.5]
-    spots, sector = in_faces(tube.vertices, faces), 2 * np.pi / 40
+    spots, sector = in_faces(tube.vertices, faces), 2 * np.pi / sides
     angles = np.arctan2(spots[:, 1], spots[:, 0]) / sector
     side = 2 * np.sin(sector / 2)
     unrolled = side * (angles // 1) + np.cos(sector / 2) * np.tan(sector * (angles % 1 - 0.5))
     round_it = np.abs(unrolled[:, None] - unrolled)
-    true = np.hypot(np.minimum(round_it, 40 * side - round_it), spots[:, 2, None] - spots[:, 2])
+    true = np.hypot(np.minimum(round_it, sides * side - round_it), spots[:, 2, None] - spots[:, 2])
     assert_right(Mesh(tube.vertices, faces).distances(spots, spots), true)
+
+
+def test_distances_to_the_vertices_of_a_fan():
+    angles = np.linspace(0, 2 * np.pi, 400, endpoint=False)
+    points = in_space(np.column_stack([np.cos(angles), np.sin(angles)]))
+    faces = np.array([[0, i, i + 1] for i in range(1, 399)])
+    mesh, spots = Mesh(points, faces), in_faces(points, faces, 600)
+    assert_right(mesh.distances(spots[:20], mesh.vertices), cdist(spots[:20], points))
+    assert_right(mesh.distances(spots[:20], spots), cdist(spots[:20], spots))
+
+
+def test_a_can_of_thin_triangles_is_matched_with_itself():
+    can = trimesh.creation.cylinder(1, 4, sections=120)
+    mesh = Mesh(can.vertices, can.faces)
+    assert match_surfaces(mesh, mesh, 20).distortion < 0.002
+
+
+def test_far_too_many_thin_triangles_are_refused():
+    can = trimesh.creation.cylinder(1, 4, sections=30_000)
+    with pytest.raises(TooLargeError, match=r"long and thin.*remesh"):
+        Mesh(can.vertices, can.faces).distances(can.vertices[:2], can.vertices[:2])
 
 
 def test_dudeneys_spider_walks_forty_feet_to_the_fly():

@@ -38,7 +38,7 @@ def unit(vectors: Complexes) -> Complexes:
 
 def following(edges: Indices) -> Indices:
     """The next edge anticlockwise in the same face."""
-    return edges + np.where(edges % 3 == 2, -2, 1)
+    return edges + 1 - 3 * ((edges + 1) // 3 - edges // 3)
 
 
 class Atlas:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._base.arrays import Floats
+from ..._base.arrays import Floats, Indices
 from ..._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, Run
 from .atlas import Complexes, Spots
 from .geodesics import Beacons, Geodesics
@@ -18,15 +18,28 @@ _SLIDES = 6
 
 
 def descend(
-    mesh: Geodesics, spots: Spots, targets: Floats, weights: Floats, tol: float, max_iter: int, bar: float = np.inf
+    mesh: Geodesics,
+    start: Spots | Indices,
+    targets: Floats,
+    weights: Floats,
+    tol: float,
+    max_iter: int,
+    bar: float = np.inf,
 ) -> tuple[Spots, Run]:
-    """Move all the spots together, until a step gains less than `tol` of the stress, or none can get it below `bar`."""
+    """Move all the spots together, until a step gains less than `tol` of the stress, or none can get it below `bar`.
+
+    A start may be given as the numbers of landmarks, whose distances are already known.
+    """
     total, n, damping = (weights * np.square(targets)).sum() or 1.0, len(targets), _FIRST_DAMPING
 
     def stress_of(distances: Floats) -> float:
         return float(np.sqrt((weights * np.square(distances - targets)).sum() / total))
 
-    distances, headings = mesh.among(spots)
+    if isinstance(start, Spots):
+        spots, (distances, headings) = start, mesh.among(start)
+    else:
+        (landmarks, distances, headings), pairs = mesh.landmarks, np.ix_(start, start)
+        spots, distances, headings = landmarks[start], distances[pairs], headings[pairs]
     history, gaining = [stress_of(distances)], True
     while gaining and history[-1] >= EXACT and len(history) <= max_iter:
         slopes, before, least_gain = _as_pairs(headings), history[-1], tol * max(history[-1], _NOISE)

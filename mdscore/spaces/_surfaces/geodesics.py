@@ -7,14 +7,15 @@ import scipy  # its parts load on first use
 from scipy.sparse import csr_array
 
 from ..._base.arrays import Floats, Indices
-from ..._base.parallel import spans
+from ..._base.parallel import in_turn, spans
 from .atlas import Atlas, Complexes, Spots, unit
 from .sampling import spread_out
 from .sightlines import View, vertex_graph
 
 _SITES = 1000
 _LANDMARKS = 300
-_CELLS_AT_ONCE, _MOST_CELLS_KEPT = 2_000_000, 25_000_000
+_ENDS_AT_ONCE = 500
+_CELLS_AT_ONCE, _MOST_CELLS_KEPT = 1_000_000, 25_000_000
 
 
 class Geodesics(Atlas):
@@ -28,18 +29,24 @@ class Geodesics(Atlas):
         return View(self, self.scattered(_SITES))
 
     @cached_property
-    def landmarks(self) -> tuple[Spots, Floats]:
-        """The fewer places that a coarse search tries, and the distances between them."""
-        spots, distances = self._spread_over(self.sites, _LANDMARKS)
-        return spots, distances.astype(np.float32)
+    def landmarks(self) -> tuple[Spots, Floats, Complexes]:
+        """The fewer places that a coarse search tries, and `among` for them."""
+        return self._spread_over(self.sites, _LANDMARKS)
 
     def farthest_points(self, count: int) -> tuple[Spots, Floats]:
         """Evenly spread spots, and the distances between them."""
-        return self._spread_over(View(self, self.scattered(min(8 * count, _SITES + count))), count)
+        return self._spread_over(View(self, self.scattered(min(8 * count, _SITES + count))), count)[:2]
 
     def between(self, starts: Spots, ends: Spots) -> Floats:
         """The distances, with a row for each start."""
-        return self.beacons(starts, keep=False).distances(View(self, ends))
+        beacons = self.beacons(starts, keep=len(ends) > _ENDS_AT_ONCE)
+        parts = in_turn(lambda run: beacons.distances(View(self, ends[run])), spans(len(ends), _ENDS_AT_ONCE))
+        return np.hstack(list(parts))
+
+    def to_vertices(self, starts: Spots) -> Floats:
+        """`between`, for ends at all the vertices, which need no view of their own."""
+        beacons = self.beacons(starts, keep=False)
+        return beacons.to_vertices(slice(0, len(starts)))[:, : beacons.n_vertices]
 
     def among(self, spots: Spots) -> tuple[Floats, Complexes]:
         """`Beacons.slopes` between the spots themselves."""
@@ -50,15 +57,17 @@ class Geodesics(Atlas):
     def beacons(self, spots: Spots, keep: bool = True) -> "Beacons":
         return Beacons(self.graph, View(self, spots), keep)
 
-    def _spread_over(self, sites: View, count: int) -> tuple[Spots, Floats]:
-        routes, rows = _Routes(Beacons(self.graph, sites, keep=False), sites), {}
+    def _spread_over(self, sites: View, count: int) -> tuple[Spots, Floats, Complexes]:
+        beacons, rows, headings = Beacons(self.graph, sites, keep=False), {}, {}
+        routes = _Routes(beacons, sites, sites.lines_to(sites.spots))
 
         def from_site(site: int) -> Floats:
-            rows[site] = routes.lengths(slice(site, site + 1))[0]
+            (rows[site],), (headings[site],) = routes.arrivals(slice(site, site + 1))
             return rows[site]
 
         chosen = spread_out(from_site, int(from_site(0).argmax()), count)
-        return sites.spots[chosen], _symmetric(np.array([rows[site][chosen] for site in chosen.tolist()]))
+        distances, slopes = (np.array([of[site][chosen] for site in chosen.tolist()]) for of in (rows, headings))
+        return sites.spots[chosen], _symmetric(distances), slopes.T
 
 
 class Beacons:
@@ -80,12 +89,15 @@ class Beacons:
 
     def distances(self, ends: View) -> Floats:
         """The distances to other spots, with a row for each beacon."""
-        routes = _Routes(self, ends)
+        if len(ends.spots) < len(self.view.spots):
+            routes = _Routes(self, ends, ends.lines_to(self.view.spots))
+        else:  # the fewer do the looking
+            routes = _Routes(self, ends, self.view.lines_to(ends.spots).T)
         return np.vstack([routes.lengths(run) for run in routes.runs])
 
     def slopes(self, ends: View) -> tuple[Floats, Complexes]:
         """The distance from end i to beacon j, and the direction in which moving i adds most to it."""
-        routes = _Routes(self, ends)
+        routes = _Routes(self, ends, ends.lines_to(self.view.spots))
         lengths, headings = map(np.vstack, zip(*map(routes.arrivals, routes.runs), strict=True))
         return lengths.T, headings.T
 
@@ -99,10 +111,11 @@ class Beacons:
 class _Routes:
     """The ways from some spots to others: straight, or to a vertex in view, through the graph and off it again."""
 
-    def __init__(self, starts: Beacons, ends: View) -> None:
-        self._starts, self._last, self._straight = starts, ends.vertices, ends.lines_to(starts.view.spots)
+    def __init__(self, starts: Beacons, ends: View, straight: Complexes) -> None:
+        self._starts, self._last, self._straight = starts, ends.vertices, straight
         self._last_lengths = np.abs(self._last.vectors)
         self._firsts = np.searchsorted(self._last.viewers, np.arange(len(ends.spots)))
+        self._counts = np.bincount(self._last.viewers)
         self.runs = spans(len(self._straight), max(1, _CELLS_AT_ONCE // (starts.n_vertices + len(self._last.seen))))
 
     def lengths(self, run: slice) -> Floats:
@@ -114,14 +127,17 @@ class _Routes:
         """The distances again, and the direction in which each path arrives."""
         totals = self._by_last_line(run)
         lengths = np.minimum.reduceat(totals, self._firsts, axis=1)
-        starts, lines = np.nonzero((totals <= lengths[:, self._last.viewers] * (1 + 1e-9)) & (self._last_lengths > 0))
+        shortest = totals <= (lengths * (1 + 1e-9)).repeat(self._counts, axis=1)
+        starts, lines = np.divmod(np.flatnonzero(shortest & (self._last_lengths > 0)), totals.shape[1])
         backwards = np.zeros(lengths.shape, complex)
         backwards[starts, self._last.viewers[lines]] = self._last.vectors[lines]
         straight = self._straight[run]
         return np.minimum(lengths, np.abs(straight)), -unit(np.where(np.abs(straight) <= lengths, straight, backwards))
 
     def _by_last_line(self, run: slice) -> Floats:
-        return self._starts.to_vertices(run)[:, self._last.seen] + self._last_lengths
+        totals = self._starts.to_vertices(run).take(self._last.seen, axis=1)
+        totals += self._last_lengths
+        return totals
 
 
 def _symmetric(distances: Floats) -> Floats:

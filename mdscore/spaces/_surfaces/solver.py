@@ -38,8 +38,10 @@ def embed(task: Task, mesh: Geodesics) -> tuple[Spots, Run, Floats]:
                 best = min((run.stress for _, run in ends), default=np.inf)
                 ends.append(descend(mesh, placement, *coarse, 10 * tol, 8, _rival_of(best)))
                 bar.update()
+                if ends[-1][1].stress < _AS_GOOD_AS_EXACT and not settings.n_init:
+                    break
             ends.sort(key=_stress)
-            if sum(_apart(ends[0][1], run) <= gap for _, run in ends) >= 3:
+            if ends[0][1].stress < _AS_GOOD_AS_EXACT or sum(_apart(ends[0][1], run) <= gap for _, run in ends) >= 3:
                 break
         # A nearly symmetric shape has close rivals that only the whole sample can tell apart.
         finals = []
@@ -50,6 +52,8 @@ def embed(task: Task, mesh: Geodesics) -> tuple[Spots, Run, Floats]:
             spots = _best_sites(mesh, mesh.beacons(anchors), targets[:, order], weights[:, order] + 1e-6, 1)
             spots = _best_sites(mesh, mesh.beacons(spots), targets, weights, 1)
             finals.append(descend(mesh, spots, targets, weights, tol, settings.max_iter))
+            if finals[-1][1].stress < _AS_GOOD_AS_EXACT:
+                break
     spots, run = min(finals, key=_stress)
     if (
         run.stopped == SETTLED
