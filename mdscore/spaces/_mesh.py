@@ -22,6 +22,7 @@ class Mesh(Space):
     """A surface of triangles, with distances measured over it. Coordinates are 3-D points on it.
 
     A distance is the length of a real path, within 1 % of the shortest, whatever the triangles' sizes and shapes.
+    Where very many thin triangles lie side by side, it is measured on a simpler copy, about 0.01 % of the width away.
     Needs the ``mesh`` extra. Vertices that no face uses are dropped.
 
     Parameters
@@ -79,7 +80,7 @@ class Mesh(Space):
         surface = self._geodesics
         starts = surface.nearest(np.asarray(a, dtype=float))
         if np.array_equal(b, self.vertices):
-            return surface.to_vertices(starts)
+            return surface.to_vertices(starts, self.vertices)
         return surface.between(starts, surface.nearest(np.asarray(b, dtype=float)))
 
     @one_blas_thread()

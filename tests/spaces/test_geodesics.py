@@ -131,10 +131,29 @@ def test_a_can_of_thin_triangles_is_matched_with_itself():
     assert match_surfaces(mesh, mesh, 20).distortion < 0.002
 
 
-def test_far_too_many_thin_triangles_are_refused():
-    can = trimesh.creation.cylinder(1, 4, sections=30_000)
-    with pytest.raises(TooLargeError, match=r"long and thin.*remesh"):
-        Mesh(can.vertices, can.faces).distances(can.vertices[:2], can.vertices[:2])
+def prism(radii):
+    """An open tube of height 4, over an outline with these radii at equal angles."""
+    n = len(radii)
+    outline = radii * np.exp(2j * np.pi * np.arange(n) / n)
+    points, faces = grid(n + 1, 2)
+    vertices = np.column_stack([outline.real.repeat(2), outline.imag.repeat(2), 4 * points[: 2 * n, 1]])
+    return vertices, faces % (2 * n)
+
+
+def test_merging_thin_triangles_keeps_the_distances_and_the_surface():
+    vertices, faces = prism(np.ones(1500))
+    mesh, spots = Mesh(vertices, faces), in_faces(vertices, faces)
+    around = spots[:, 0] + 1j * spots[:, 1]
+    true = np.hypot(np.angle(around[:, None] / around), spots[:, 2, None] - spots[:, 2])
+    assert_allclose(mesh.distances(spots, spots), true, rtol=0.005, atol=1e-4)
+    fit = generalized_mds(true[:10, :10], mesh, init=spots[:10])
+    assert_allclose(np.hypot(*fit.coordinates.T[:2]), 1, atol=3e-6)
+
+
+def test_too_many_thin_triangles_that_give_the_shape_are_refused():
+    vertices, faces = prism(1 + 0.002 * (np.arange(6000) % 2))
+    with pytest.raises(TooLargeError, match=r"long, thin.*remesh"):
+        Mesh(vertices, faces).distances(vertices[:2], vertices[:2])
 
 
 def test_dudeneys_spider_walks_forty_feet_to_the_fly():

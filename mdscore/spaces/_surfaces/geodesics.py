@@ -7,21 +7,44 @@ import scipy  # its parts load on first use
 from scipy.sparse import csr_array
 
 from ..._base.arrays import Floats, Indices
+from ..._base.errors import TooLargeError
 from ..._base.parallel import in_turn, spans
 from .atlas import Atlas, Complexes, Spots, unit
+from .needles import without_needles
 from .sampling import spread_out
-from .sightlines import View, vertex_graph
+from .sightlines import View, crossings_per_vertex, vertex_graph
 
 _SITES = 1000
 _LANDMARKS = 300
 _ENDS_AT_ONCE = 500
+# Crossings of faces by the cones of view from one vertex. An even mesh takes about 400.
+_WORTH_MERGING, _MANY_CROSSINGS = 1500, 3000
+_MOST_CROSSINGS, _MOST_CROSSINGS_IF_THIN = 250_000_000, 30_000_000  # from all the vertices
 _CELLS_AT_ONCE, _MOST_CELLS_KEPT = 1_000_000, 25_000_000
 
 
 class Geodesics(Atlas):
     def __init__(self, vertices: Floats, faces: Indices) -> None:
         super().__init__(vertices, faces)
-        self.graph = vertex_graph(self)
+        self._original: Atlas | None = None  # the mesh as it was given, if its needles have been merged
+        crossings = crossings_per_vertex(self, _WORTH_MERGING)
+        if crossings > _WORTH_MERGING:
+            fewer, merged = without_needles(vertices, faces)
+            if len(fewer) < len(vertices):
+                self._original, vertices = Atlas(vertices, faces), fewer
+                super().__init__(fewer, merged)
+            crossings = crossings_per_vertex(self, _most_crossings(len(vertices)))
+        if crossings > _most_crossings(len(vertices)):
+            raise TooLargeError(
+                "The mesh has too many long, thin triangles side by side, and merging them would change its shape. "
+                "Export it with less detail, or remesh it with triangles of even shape."
+            )
+        self.graph = vertex_graph(self, crossings)
+
+    def positions(self, spots: Spots) -> Floats:
+        """Points of the mesh as it was given."""
+        points = super().positions(spots)
+        return self._original.positions(self._original.nearest(points)) if self._original else points
 
     @cached_property
     def sites(self) -> View:
@@ -43,8 +66,10 @@ class Geodesics(Atlas):
         parts = in_turn(lambda run: beacons.distances(View(self, ends[run])), spans(len(ends), _ENDS_AT_ONCE))
         return np.hstack(list(parts))
 
-    def to_vertices(self, starts: Spots) -> Floats:
-        """`between`, for ends at all the vertices, which need no view of their own."""
+    def to_vertices(self, starts: Spots, vertices: Floats) -> Floats:
+        """`between`, for ends at all the mesh's vertices. Those in the graph need no view of their own."""
+        if self._original:
+            return self.between(starts, self.nearest(vertices))
         beacons = self.beacons(starts, keep=False)
         return beacons.to_vertices(slice(0, len(starts)))[:, : beacons.n_vertices]
 
@@ -138,6 +163,11 @@ class _Routes:
         totals = self._starts.to_vertices(run).take(self._last.seen, axis=1)
         totals += self._last_lengths
         return totals
+
+
+def _most_crossings(n_vertices: int) -> int:
+    """From one vertex. Long walks count for more, since every spot of a search must make them too."""
+    return min(_MOST_CROSSINGS // n_vertices, max(_MANY_CROSSINGS, _MOST_CROSSINGS_IF_THIN // n_vertices))
 
 
 def _symmetric(distances: Floats) -> Floats:

@@ -14,14 +14,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ..._base.arrays import Floats, Indices
-from ..._base.errors import TooLargeError
 from ..._base.parallel import in_turn, spans
 from .atlas import RIM, Atlas, Complexes, Spots, following, unit
 
 # The share that a detour may add. Lines from spots also give the slopes of a descent, so they are held closer.
 _DETOUR_FROM_VERTICES, _DETOUR_FROM_SPOTS = 0.02, 0.008
 _LINES_AT_ONCE, _CONES_AT_ONCE, _CONES_PER_TASK, _MOST_CONES_KEPT = 200_000, 30_000, 3_000_000, 500_000
-_PROBES, _MOST_CROSSINGS_PER_VERTEX, _MOST_CROSSINGS = 32, 40_000, 400_000_000
+_VERTICES_AT_ONCE, _PROBES = 1000, 32
 _ORDINARY_WALK, _MOST_CELLS_RECORDED = 64, 20_000_000  # a walk across more faces keeps a `_Record`, if there is room
 _NARROWEST = 1e-9
 
@@ -51,8 +50,8 @@ class _Cones(NamedTuple):
         return _Cones._make(values[which] for values in self)
 
 
-def vertex_graph(atlas: Atlas) -> csr_array:
-    """The length of the straight line from each vertex to each that it sees."""
+def vertex_graph(atlas: Atlas, crossings: float) -> csr_array:
+    """The length of the straight line from each vertex to each that it sees, given `crossings_per_vertex`."""
     n, corners = int(atlas.starts.max()) + 1, np.argsort(atlas.starts[: 3 * atlas.n_faces], kind="stable")
     firsts = np.searchsorted(atlas.starts[corners], np.arange(n + 1))
 
@@ -65,25 +64,20 @@ def vertex_graph(atlas: Atlas) -> csr_array:
             (np.abs(vectors), (viewers.astype(np.int32), seen.astype(np.int32))), (rows.stop - rows.start, n)
         )
 
-    at_once = int(_CONES_PER_TASK / max(_crossings_per_vertex(atlas, corners, firsts), 3000))
+    at_once = min(_VERTICES_AT_ONCE, int(_CONES_PER_TASK / max(crossings, 1)))
     return vstack(list(in_turn(lines_from, spans(n, at_once))), "csr")
 
 
-def _crossings_per_vertex(atlas: Atlas, corners: Indices, firsts: Indices) -> float:
-    """How many faces the cones from a vertex enter, judged by a few. Refuses a mesh on which they are far too many."""
-    n, crossings = len(firsts) - 1, 0.0
-    probes = np.random.default_rng(0).choice(n, min(n, _PROBES), replace=False)
-    own = np.concatenate([corners[firsts[vertex] : firsts[vertex + 1]] for vertex in probes])
-    viewers = np.arange(len(probes)).repeat(np.diff(firsts)[probes])
-    most = min(_MOST_CROSSINGS_PER_VERTEX, _MOST_CROSSINGS // n)
-    for cones in _spread(atlas, _facing(atlas, viewers, atlas.corners[own], following(own)), _DETOUR_FROM_VERTICES):
+def crossings_per_vertex(atlas: Atlas, most: int) -> float:
+    """How many faces the cones from a vertex enter, judged by a few. The count stops once it is past `most`."""
+    n, crossings = int(atlas.starts.max()) + 1, 0.0
+    probes = np.sort(np.random.default_rng(0).choice(n, min(n, _PROBES), replace=False))
+    own = np.flatnonzero(np.isin(atlas.starts[: 3 * atlas.n_faces], probes))
+    first = _facing(atlas, np.searchsorted(probes, atlas.starts[own]), atlas.corners[own], following(own))
+    for cones in _spread(atlas, first, _DETOUR_FROM_VERTICES):
         crossings += len(cones.edges) / len(probes)
         if crossings > most:
-            raise TooLargeError(
-                f"The mesh's triangles are too long and thin: the straight lines from one vertex cross edges over "
-                f"{most:,} times, where an even mesh needs about 400. Export it with fewer sides to each curve, "
-                "or remesh it with triangles of even shape."
-            )
+            break
     return crossings
 
 
