@@ -60,7 +60,7 @@ def metric_mds(
     n_init
         How many starts to try. All but the first are random disturbances of the best map so far, and points
         caught on the wrong side of the others are moved too. By default 6 to 80, until enough of them agree;
-        beyond 200 objects they are tried on samples, and the best few on the whole table. The default is one
+        beyond 300 objects they are tried on samples, and the best few on the whole table. The default is one
         for an `init` of your own and for majorization.
     max_iter
         The most steps of one descent. Reaching it gives a `ConvergenceWarning`.

@@ -11,15 +11,15 @@ from .._base.parallel import spans
 from .._base.runs import Run, agrees
 from ..spaces._placement import costs_at, slide
 from .descent import Descender
-from .graphs import completed, routes_from
+from .graphs import completed
 from .model import Model
 from .problem import Problem
 from .rigidity import undetermined
+from .samples import Sample, sampler
 from .search import PACE, RESOLUTION, escape, explore, leader
 from .starts import Starts
 
-_FIRST_SAMPLE, _SECOND_SAMPLE = 90, 300  # objects, at most
-_CELLS = 30  # regions of the table, each of which gives a sample its fair share of objects
+_FIRST_SAMPLE, _SECOND_SAMPLE = 90, 300  # objects
 _RESOLUTION = 2e-3  # of the stress; a sample cannot tell smaller differences
 _SAMPLING_ERROR = 0.05  # how far behind on the first sample the best map of the whole may lie
 _CLOSE_CONTEST = 0.01  # chance alone gives a lead of about half this share on the second sample
@@ -28,6 +28,7 @@ _CLEAR_GAP, _FAINT_GAP = 1.8, 1.25  # see `_cluster_gap`; the faint one counts i
 _PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of an easy table
 _HARD_STARTS = 60, 12  # and of a hard one
 _NEARLY_EXACT, _FLAT_ENOUGH, _FAR_FROM_FLAT = 1e-3, 0.1, 0.16  # stresses
+_OUTLIER_WEIGHT = 0.1  # objects so far out can lie on any side of the map
 _WORK_OF_FINALS = 1_200_000  # in pairs per step; see `Model.cost`
 _LARGEST_ESCAPED = 600  # objects; among more, a few trapped points no longer show in the stress
 
@@ -36,21 +37,22 @@ _LARGEST_ESCAPED = 600  # objects; among more, a few trapped points no longer sh
 class _Level:
     """Descents on a sample."""
 
-    sample: Indices
+    sample: Sample
     model: Model
     runs: list[Run]  # the first is from the table's own first start
 
 
 def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: float) -> tuple[list[Run], str]:
     """Descents on the whole table from the starts that did best on samples, and a note of how they were chosen."""
-    model, order = descender.model, _balanced_order(descender.model.problem)
-    n, sample = len(order), evenly(order, _FIRST_SAMPLE)
-    if undetermined(model.problem.among(sample), model.space._freedom):
+    model, draw = descender.model, sampler(descender.model.problem)
+    n, sample = len(model.problem), draw(_FIRST_SAMPLE)
+    small = sample.of(model.problem)
+    if len(small) <= 4 * model.space.dimension or not small.total or undetermined(small, model.space._freedom):
         return explore(descender, starts, first[None], 2), ""
 
-    def search(sample: Indices, others: list[Floats], count: int) -> _Level:
-        level = descender.among(sample)
-        firsts = np.array([first[sample], *others])
+    def search(sample: Sample, others: list[Floats], count: int) -> _Level:
+        level = descender.on(sample.of(model.problem))
+        firsts = np.array([first[sample.objects], *others])
         return _Level(
             sample, level.model, explore(level, replace(starts, model=level.model), firsts, count, _RESOLUTION)
         )
@@ -64,8 +66,8 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
 
     # 2. If any has a claim, let a larger sample judge between them.
     if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, _RESOLUTION):
-        sample = evenly(order, min(n, _SECOND_SAMPLE))
-        others = [_extended(model.problem, level, run.points, sample) for run in rivals[:_MOST_RIVALS]]
+        sample = draw(_SECOND_SAMPLE)
+        others = [_extended(model.problem, level, run.points, sample.objects) for run in rivals[:_MOST_RIVALS]]
         level = search(sample, others, _HARD_STARTS[1] if is_hard else 1 + len(others))
         rivals = _rivals(level, _SAMPLING_ERROR / 3)
 
@@ -87,7 +89,7 @@ def _is_hard(level: _Level) -> bool:
     if stresses.min() < _NEARLY_EXACT:
         return False
     dissenters = np.count_nonzero(~agrees(stresses, stresses.min(), _RESOLUTION))
-    if level.model.is_rugged:
+    if level.model.is_rugged or (dissenters > 1 and level.sample.stands_for.min() < _OUTLIER_WEIGHT):
         return True
     if dissenters <= 1 and stresses.min() < _FLAT_ENOUGH:
         return False
@@ -106,12 +108,6 @@ def _cluster_gap(problem: Problem) -> float:
     return float((between_groups[-3] - scale_step) / (np.quantile(heights, 0.25) + 1e-9))
 
 
-def _balanced_order(problem: Problem) -> Indices:
-    """The objects region by region, so that every k-th makes a sample with the table's own mix of clusters."""
-    routes = routes_from(problem, evenly(problem.in_order, _CELLS))[:, problem.in_order]
-    return problem.in_order[np.argsort(routes.argmin(axis=0), kind="stable")]
-
-
 def _rivals(level: _Level, margin: float) -> list[Run]:
     """The different maps whose stress is within this share of the best, in order."""
     best, kept, shapes = level.runs[leader(level.runs)], [], list[Floats]()
@@ -127,12 +123,13 @@ def _rivals(level: _Level, margin: float) -> list[Run]:
 
 def _extended(problem: Problem, level: _Level, points: Floats, objects: Indices) -> Floats:
     """Each of the objects at its best place in a map of the sample."""
-    chosen, curve, space = evenly(np.arange(len(points)), _FIRST_SAMPLE), level.model.curve(points), level.model.space
+    chosen = np.union1d(evenly(np.arange(len(points)), _FIRST_SAMPLE), np.flatnonzero(level.sample.stands_for < 1))
+    curve, space = level.model.curve(points), level.model.space
     anchors, placed = points[chosen], np.empty((len(objects), points.shape[1]))
     candidates = (anchors + np.roll(anchors, 1, axis=0) / 100) / 1.01  # beside the anchors, not on them
     for band in spans(len(objects), 512):
-        targets, weights = problem.rows(objects[band], level.sample[chosen])
-        targets, weights = curve(targets), weights + 1e-12
+        targets, weights = problem.rows(objects[band], level.sample.objects[chosen])
+        targets, weights = curve(targets), weights * level.sample.stands_for[chosen] + 1e-12
         nearest = candidates[costs_at(space, candidates, anchors, targets, weights).argmin(axis=1)]
         placed[band] = slide(space, nearest, anchors, targets, weights, steps=1)[0]
     return placed

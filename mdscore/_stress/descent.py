@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._base.arrays import Floats, Indices
+from .._base.arrays import Floats
 from .._base.progress import Progress
 from .._base.runs import EXACT, OUT_OF_STEPS, PERFECT, SETTLED, STUCK, Run
 from .._base.settings import Settings
@@ -12,6 +12,7 @@ from .._base.summary import counted
 from .model import Model
 from .objectives import best_size
 from .optimiser import MEMORY, End, Path, Stopping, minimise
+from .problem import Problem
 from .terrain import Terrain, laplacian_solver
 
 _ROUGH_STRESS, _ROUGH_TOL = 1e-2, 1e-7  # below these, a rough objective no longer tells downhill from uphill
@@ -29,9 +30,11 @@ class Descender:
         rough = None if majorizing else model.rough_objective
         self._real, self._rough = Terrain(model, model.objective, solver), rough and Terrain(model, rough, solver)
 
-    def among(self, objects: Indices) -> "Descender":
-        """A descender for a sample of the objects."""
-        return Descender(self.model.among(objects), replace(self.settings, keep_iterates=False), self.progress)
+    def on(self, problem: Problem) -> "Descender":
+        """A descender for the same model of another problem, such as a sample."""
+        return Descender(
+            replace(self.model, problem=problem), replace(self.settings, keep_iterates=False), self.progress
+        )
 
     def begin(self, starts: Floats, tol: float, pace: float = 0.0, rival: float = np.inf) -> list[Run]:
         """Descend from each start by the cheapest means, until two steps lower the squared stress by less than `tol`.
@@ -59,14 +62,15 @@ class Descender:
 
     def finish(self, run: Run, tol: float, reached: float) -> Run:
         """Bring a run that has `reached` one tolerance to another, as the real objective measures it."""
-        if not self._rough or run.stress < _ROUGH_STRESS:
-            return self.resume([run], tol)[0] if tol < reached and run.stopped == SETTLED else run
-        if tol < reached and run.stopped == SETTLED:
+        unfinished = tol < reached and run.stopped == SETTLED
+        if not self._rough:
+            return self.resume([run], tol)[0] if unfinished else run
+        if unfinished and run.stress > _ROUGH_STRESS:
             steps = np.array([self.settings.max_iter - run.steps])
             stopping = Stopping(max(tol, _ROUGH_TOL), _ROUGH_STRESS**2, steps)
             run = run.followed_by(self._descend(self._rough, run.points[None], stopping)[0])
         # What a rough objective gets wrong is mostly undone by one or two steps.
-        return self.resume([run], tol, on_trust=run.stopped == SETTLED)[0]
+        return self.resume([run], tol, on_trust=run.stopped == SETTLED and run.stress > _ROUGH_STRESS)[0]
 
     def no_worse_than(self, start: Floats, run: Run, tol: float) -> Run:
         """The run, unless a rough objective has led it above its start: then a descent on the real one."""

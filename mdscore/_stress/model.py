@@ -1,12 +1,12 @@
 """A model names the parts of a fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from .._base.arrays import Floats, Indices
+from .._base.arrays import Floats
 from ..spaces._space import Space
 from .constraints import Constraint, duplicates_together
 from .objectives import ListedStress, Objective, TiledStress
@@ -15,6 +15,7 @@ from .rough import rough_version
 from .transforms import Transform, TransformMaker, Unchanged
 
 _CURVE_KNOTS = 64
+_WELL_KNOWN = 0.7  # share of the pairs
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,13 @@ class Model:
 
     @property
     def is_rugged(self) -> bool:
-        """Whether local minima abound: at kinks, and on a line, where no point can go round another."""
-        return self.finest_tol > 0 or self.space.dimension == 1
+        """Whether local minima abound: at kinks, on a line, where no point can go round another, or among many gaps."""
+        return self.finest_tol > 0 or self.space.dimension == 1 or self.problem.known_share < _WELL_KNOWN
 
     @property
     def cost(self) -> float:
         """The work of one step for one start, in pairs of a plain metric fit."""
         return self.problem.degrees.sum() / 2 * self.space.cost * (self.transform.cost if self.transform else 1.0)
-
-    def among(self, objects: Indices) -> "Model":
-        return replace(self, problem=self.problem.among(objects))
 
     def curve(self, points: Floats) -> Callable[[Floats], Floats]:
         """The function, fitted to this map, that takes targets to the distances that they should have."""

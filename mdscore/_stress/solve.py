@@ -17,7 +17,7 @@ from .search import explore, leader
 from .starts import Starts
 from .stitching import stitched
 
-_LARGEST_EXPLORED = 200  # objects; a larger table is searched on samples
+_LARGEST_EXPLORED = 300  # objects; a larger table is searched on samples
 _USUAL_TOL = 1e-6
 # By the number of objects. The last steps of a very large descent move a few points, and the stress by about 0.02 %.
 _DEFAULT_TOLS = {30: 1e-12, 1000: _USUAL_TOL, 2000: _USUAL_TOL, 10_000: 3e-5}

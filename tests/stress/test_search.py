@@ -67,7 +67,7 @@ def test_a_descent_that_cannot_go_downhill_has_not_converged(eurodist):
         assert not generalized_mds(eurodist, Misleading(), n_init=1).converged
 
 
-@pytest.mark.parametrize(("method", "n"), [(nonmetric_mds, 600), (metric_mds, 201), (metric_mds, 700)])
+@pytest.mark.parametrize(("method", "n"), [(nonmetric_mds, 600), (metric_mds, 301), (metric_mds, 700)])
 def test_clusters_are_laid_out_as_well_as_by_many_starts(method, n):
     pairs = pdist(make_blobs(n, 20, centers=10, random_state=0)[0])
     fit = method(pairs, progress=False)
@@ -85,7 +85,7 @@ def test_a_line_is_within_one_per_cent_of_the_best_order_of_the_objects(seed):
     assert metric_mds(table, 1).stress == pytest.approx(least, rel=0.01)
 
 
-@pytest.mark.parametrize("n", [26, 27, 49, 50, 200, 201, 300, 401])
+@pytest.mark.parametrize("n", [26, 27, 49, 50, 299, 300, 301, 401])
 @pytest.mark.parametrize("method", [metric_mds, nonmetric_mds])
 def test_each_side_of_each_size_threshold_with_a_duplicate_and_a_gap(method, n):
     points = cloud(n, 4)[np.argsort(cloud(n, 4)[:, 0])]
@@ -126,3 +126,12 @@ def test_the_stress_of_a_few_pairs(weights):
     assert fit.point_stress[0] == pytest.approx(
         squares["residual"][pairs["first"] == 0].sum() / squares["residual"].sum() / 2
     )
+
+
+@pytest.mark.parametrize("kind", ["heavy tails", "nearly all duplicates"])
+def test_a_few_far_objects_are_not_lost_in_the_sample(kind):
+    points = np.random.default_rng(1).standard_cauchy((500, 5))
+    if kind == "nearly all duplicates":
+        points[:-4] = 0
+    pairs = pdist(points)
+    assert metric_mds(pairs, progress=False).stress < 1.005 * metric_mds(pairs, n_init=18, progress=False).stress
