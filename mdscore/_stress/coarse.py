@@ -83,6 +83,11 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
     return runs, note
 
 
+def has_clear_clusters(problem: Problem) -> bool:
+    sample = problem.among(evenly(problem.in_order, _FIRST_SAMPLE))
+    return problem.known_share == 1 and sample.total > 0 and _cluster_gap(sample) > _CLEAR_GAP
+
+
 def _is_hard(level: _Level) -> bool:
     """Whether, to judge by a few starts, a much better map may be hard to find."""
     stresses = np.array([run.stress for run in level.runs])

@@ -10,7 +10,7 @@ from .graphs import routes_from
 from .problem import Problem
 
 _CELLS = 30  # regions of the table, each of which gives a sample its fair share of objects
-_FAR_OUT = 4.0  # an object with this many times the mean sum of squares has more say than an even sample would give it
+_FAR_OUT = 2.5  # an object at this many times the usual distance from the rest counts for much in the stress
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,13 @@ class Sample:
 def sampler(problem: Problem) -> Callable[[int], Sample]:
     """Draws samples of about a given size, with the table's own mix of clusters and with its far objects."""
     routes = routes_from(problem, evenly(problem.in_order, _CELLS))[:, problem.in_order]
-    by_region = problem.in_order[np.argsort(routes.argmin(axis=0), kind="stable")]
-    shares = problem.row_squares[by_region] / problem.row_squares.mean()
-    claims = np.where(shares > _FAR_OUT, shares, 1.0)
+    regions = np.argsort(routes.argmin(axis=0), kind="stable")
+    by_region, reaches = problem.in_order[regions], np.median(routes, axis=0)[regions]
+    reaches /= np.median(reaches) + 1e-9 * problem.typical
 
     def sample(size: int) -> Sample:
+        far_out = reaches > max(_FAR_OUT, np.sort(reaches)[-min(size, len(reaches))])  # no more than fill a sample
+        claims = np.where(far_out, np.square(reaches), 1.0)
         # Systematic sampling: walk along the regions, and take an object whenever the chances add up to one more.
         chances = np.minimum(1, claims * size / len(claims))
         taken = np.diff(np.floor(np.cumsum(chances) + 0.5), prepend=0) > 0

@@ -10,14 +10,15 @@ from .._base.progress import Progress
 from .._base.runs import Outcome
 from .._base.settings import Settings
 from ..spaces._euclidean import Euclidean
-from .coarse import coarse_to_fine
+from .coarse import coarse_to_fine, has_clear_clusters
 from .descent import Descender
 from .model import Model
+from .problem import Problem
 from .search import explore, leader
 from .starts import Starts
 from .stitching import stitched
 
-_LARGEST_EXPLORED = 300  # objects; a larger table is searched on samples
+_LARGEST_EXPLORED, _LARGEST_CLUSTERED = 300, 120  # objects; a larger table is searched on samples
 _USUAL_TOL = 1e-6
 # By the number of objects. The last steps of a very large descent move a few points, and the stress by about 0.02 %.
 _DEFAULT_TOLS = {30: 1e-12, 1000: _USUAL_TOL, 2000: _USUAL_TOL, 10_000: 3e-5}
@@ -43,7 +44,7 @@ def solve(
         note, reached = "", tol
         if count == 1:
             runs = descender.begin(first[None], tol)
-        elif count is None and len(model.problem) > _LARGEST_EXPLORED and model.problem.known_share >= _FEW_KNOWN:
+        elif count is None and _needs_samples(model.problem):
             reached = max(tol, _USUAL_TOL)
             runs, note = coarse_to_fine(descender, starts, first, reached)
         else:
@@ -66,6 +67,13 @@ def final_tol(model: Model, settings: Settings) -> float:
     if settings.n_init == 1:  # asked for to save time
         by_size = max(by_size, _USUAL_TOL / 10)
     return max(by_size, model.finest_tol)
+
+
+def _needs_samples(problem: Problem) -> bool:
+    """Whether the starts that the table calls for would take too long on all of it."""
+    if len(problem) > _LARGEST_EXPLORED:
+        return problem.known_share >= _FEW_KNOWN
+    return len(problem) > _LARGEST_CLUSTERED and has_clear_clusters(problem)
 
 
 def _stitched_start(model: Model) -> list[Floats]:
