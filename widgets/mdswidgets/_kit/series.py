@@ -52,16 +52,18 @@ class Series(DataWidget[State]):
 
     def _build(self, data: Any) -> Built[State]:
         parts: dict[str, int] = {}  # frames repeat many of their parts, so each is sent once
-        frames = {}
+        frames, description = {}, ""
         with degenerate_maps_allowed():
             plan = self._plan(data)
+            start = {trait: plan.start.get(trait, values[0]) for trait, values in plan.stops.items()}
             for choice in product(*map(enumerate, plan.stops.values())):
                 positions, values = zip(*choice, strict=True)
                 frame = self._frame(plan.state, **dict(zip(plan.stops, values, strict=True)))
                 references = {name: parts.setdefault(json.dumps(part), len(parts)) for name, part in frame.items()}
                 frames[",".join(map(str, positions))] = references
-            start = {trait: plan.start.get(trait, values[0]) for trait, values in plan.stops.items()}
-            description = self._frame(plan.state, **start)["caption"]
+                if values == tuple(start.values()):
+                    description = frame["caption"]
+            description = description or self._frame(plan.state, **start)["caption"]
         scene: SeriesScene = {
             "title": plan.title,
             "description": description,

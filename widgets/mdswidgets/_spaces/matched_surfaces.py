@@ -113,7 +113,7 @@ def _palette(samples: Floats) -> Floats:
 
 def _side(mesh: Mesh, samples: Floats, match: SurfaceMatch) -> Side:
     """A mesh whose faces blend the colours of the samples that are near them over the surface."""
-    gaps = mesh.distances(samples, mesh.vertices[mesh.faces].mean(axis=1)).T
+    gaps = mesh.distances(samples, mesh.vertices)[:, mesh.faces].mean(axis=2).T
     spacing = np.sort(match.embedding.dissimilarities.values, axis=1)[:, 1].max()  # the widest gap to a neighbour
     weights = (gaps / spacing + 0.1) ** -4.0  # so steep that a face mostly takes its nearest sample's colour
     colours = weights @ _palette(match.source_points) / weights.sum(axis=1, keepdims=True)
