@@ -22,7 +22,7 @@ from .short_lanczos import short_lanczos
 Eigenpairs = tuple[Floats, Floats]
 
 _LARGEST_DENSE = 110  # objects; beyond, Lanczos overtakes a partial decomposition
-_LARGEST_SHORT, _MOST_SHORT_AXES = 1100, 5  # up to these, one vector is tried before a block
+_LARGEST_SHORT, _MOST_SHORT_AXES = 2400, 5  # up to these, one vector is tried before a block
 _THREADED_FROM = 500  # objects from which a decomposition gains from BLAS's threads
 _SAMPLED_ROWS, _START_NOISE = 56, 0.05
 _OBJECTS_PER_AXIS = 16  # with fewer, so many axes are wanted that a decomposition is faster

@@ -22,7 +22,7 @@ from .starts import Starts
 _FIRST_SAMPLE, _SECOND_SAMPLE = 90, 300  # objects
 _RESOLUTION = 2e-3  # of the stress; a sample cannot tell smaller differences
 _SAMPLING_ERROR = 0.05  # how far behind on the first sample the best map of the whole may lie
-_CLOSE_CONTEST = 0.01  # chance alone gives a lead of about half this share on the second sample
+_CLOSE_CONTEST = 0.01  # a lead that chance alone may give on the second sample; twice this on the first
 _SAME_SHAPE = 0.07  # maps whose distances differ by less than this share will end alike
 _CLEAR_GAP, _FAINT_GAP = 1.8, 1.25  # see `_cluster_gap`; the faint one counts if most starts disagree
 _PROBES, _MOST_RIVALS = 6, 4  # starts on the first and second samples of an easy table
@@ -65,7 +65,7 @@ def coarse_to_fine(descender: Descender, starts: Starts, first: Floats, tol: flo
     rivals = _rivals(level, _SAMPLING_ERROR)
 
     # 2. If any has a claim, let a larger sample judge between them.
-    if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, _RESOLUTION):
+    if is_hard or not agrees(level.runs[0].stress, rivals[0].stress, 2 * _CLOSE_CONTEST):
         sample = draw(_SECOND_SAMPLE)
         others = [_extended(model.problem, level, run.points, sample.objects) for run in rivals[:_MOST_RIVALS]]
         level = search(sample, others, _HARD_STARTS[1] if is_hard else 1 + len(others))

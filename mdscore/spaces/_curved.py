@@ -15,6 +15,8 @@ from ._placement import place
 from ._space import Placed, Space
 from ._task import Sizing, Task
 
+_FLATTEST = 300  # a fitted size of more times the table's span is as good as flat, and loses its gradient's digits
+
 
 class Curved(Space):
     """A space of constant curvature. Its points and distances are those at size 1; `size` scales them."""
@@ -51,7 +53,7 @@ class Curved(Space):
             raise InputError(
                 f"The table spans {largest / size:.0f} radii of {self}, too many to hold. Let the curvature be fitted."
             )
-        sizing = Sizing(size, least=largest / self.widest, typical=size or largest / 6)
+        sizing = Sizing(size, least=largest / self.widest, most=_FLATTEST * largest, typical=size or largest / 6)
         outcome = task.search(sizing, lambda: self.guesses(task.targets, size))
         points = self.centred(outcome.best.points)
         distances = self.distances(points, points)

@@ -14,7 +14,8 @@ class Sphere(Curved):
     Parameters
     ----------
     radius
-        In the table's units. By default it is fitted, and the result's ``space.radius`` holds it.
+        In the table's units. By default it is fitted, and the result's ``space.radius`` holds it. The fit stops
+        at 300 times the largest dissimilarity, where the sphere is as good as flat.
     """
 
     dimension = 3

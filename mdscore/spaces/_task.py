@@ -13,15 +13,16 @@ from .._base.settings import Settings
 
 @dataclass(frozen=True)
 class Sizing:
-    """For a space that the engine holds at size 1: its true size, if given, and the least that may be fitted."""
+    """For a space that the engine holds at size 1: its true size, if given, and the range that may be fitted."""
 
     given: float | None
     least: float
+    most: float
     typical: float  # a first guess
 
     def nearest(self, best: Any) -> Any:
         """The sizes that are allowed, for these best ones."""
-        return np.maximum(best, self.least) if self.given is None else np.full(np.shape(best), self.given)
+        return np.clip(best, self.least, self.most) if self.given is None else np.full(np.shape(best), self.given)
 
 
 class Task(Protocol):
