@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 from .._base.arrays import is_frame, is_series
 
 FEATURES_HINT = "If its rows are objects and its columns are features, use Dissimilarities.from_features."
-RANKINGS = "Each row ranks the columns, as preferences do. Use mdscore.unfold."
+RANKINGS = (
+    "Each row ranks the columns, as preferences do. To map the items by how differently they are ranked, use "
+    'Dissimilarities.from_features(table.T, "cityblock"); to map those who rank them, leave out the .T.'
+)
 IDENTITIES = 'Dissimilarities.from_similarities(table, "subtract", maximum=100)'
 _PAIRS = "It looks like a list of pairs. Use Dissimilarities.from_pairs."
 _SUBJECTS_PAIRS = (
     "It looks like a list of pairs for several subjects. Read the file with mdscore.read_matrices, "
     "or give each subject's rows to Dissimilarities.from_pairs."
 )
-_STACK = "It looks like a stack of tables. Scale one of them, or all together with mdscore.indscal."
+_STACK = "It looks like a stack of tables. Scale their mean, or scale each and compare the maps with procrustes."
 _MAP = (
     "It is a fitted map. Pass the table that it was fitted to, or, for the distances on the map, "
     'use Dissimilarities.from_features(fit.coordinates, "euclidean").'
@@ -28,7 +31,7 @@ def remedy_for_object(table: Any) -> str | None:
     """For what is no array at all."""
     if is_frame(table):
         return _remedy_for_pairs(table) if table.shape == (3, 3) and table.dtypes.iloc[0].kind == "O" else None
-    if hasattr(table, "coordinates") or hasattr(table, "row_coordinates"):
+    if hasattr(table, "coordinates"):
         return _MAP
     if isinstance(table, Mapping) and table:
         key, entry = next(iter(table.items()))

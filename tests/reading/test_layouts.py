@@ -140,7 +140,7 @@ def test_percent_identities_with_no_diagonal_are_not_mapped_in_silence():
         (TABLE.iloc[:, :3].to_csv() + TABLE.iloc[:, 3:].to_csv(), "blocks of columns"),
         (TABLE.to_csv() + "\n" + (2 * TABLE).to_csv(), "several tables.*read_matrices"),
         (2 * TABLE.to_csv(header=False, index=False), "several tables.*read_matrices"),
-        ("judge,a,b,c,d\n1,1,2,3,4\n2,2,1,4,3\n3,4,3,1,2", "unfold"),
+        ("judge,a,b,c,d\n1,1,2,3,4\n2,2,1,4,3\n3,4,3,1,2", "as preferences do"),
         ("label,MDS1,MDS2,selected\nA,0.5,1.5,false\nB,-1,2,true\nC,3,-2,false", "coordinates of a map"),
         (pd.DataFrame(np.random.default_rng(0).poisson(2, (30, 4)), columns=list("wxyz")).to_csv(), "from_features"),
     ],
