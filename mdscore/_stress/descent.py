@@ -16,6 +16,7 @@ from .problem import Problem
 from .terrain import Terrain, laplacian_solver
 
 _ROUGH_STRESS, _ROUGH_TOL = 1e-2, 1e-7  # below these, a rough objective no longer tells downhill from uphill
+_ROUGH_NOISE = 1e-6  # of its value
 _STEEP = 1e-3  # a descent is stuck if it stops although a plain step promises this share of its squared stress
 _REASONS = {End.FLOOR: PERFECT, End.LEVEL: SETTLED, End.OUT_OF_STEPS: OUT_OF_STEPS}
 
@@ -44,7 +45,7 @@ class Descender:
         steps = np.full(len(starts), self.settings.max_iter)
         stopping = Stopping(tol, EXACT**2, steps, pace, rival**2)
         if self._rough:
-            stopping = replace(stopping, tol=max(tol, _ROUGH_TOL), floor=_ROUGH_STRESS**2)
+            stopping = replace(stopping, tol=max(tol, _ROUGH_TOL), floor=_ROUGH_STRESS**2, noise=_ROUGH_NOISE)
         runs = self._descend(self._rough or self._real, self.model.constraint.admit(starts), stopping)
         too_fine = [k for k, run in enumerate(runs) if self._rough and run.stopped == PERFECT]
         for k, run in zip(too_fine, self.resume([runs[k] for k in too_fine], tol, pace), strict=True):
@@ -67,7 +68,7 @@ class Descender:
             return self.resume([run], tol)[0] if unfinished else run
         if unfinished and run.stress > _ROUGH_STRESS:
             steps = np.array([self.settings.max_iter - run.steps])
-            stopping = Stopping(max(tol, _ROUGH_TOL), _ROUGH_STRESS**2, steps)
+            stopping = Stopping(max(tol, _ROUGH_TOL), _ROUGH_STRESS**2, steps, noise=_ROUGH_NOISE)
             run = run.followed_by(self._descend(self._rough, run.points[None], stopping)[0])
         # What a rough objective gets wrong is mostly undone by one or two steps.
         return self.resume([run], tol, on_trust=run.stopped == SETTLED and run.stress > _ROUGH_STRESS)[0]

@@ -14,7 +14,6 @@ import numpy as np
 from .._base.arrays import Floats, Indices
 
 MEMORY = 6  # steps from which L-BFGS learns the curvature
-_ROUND_OFF = 1e-15  # a gain of less than this share of the value cannot be measured
 # Where the function curves downwards L-BFGS overshoots. So a step is at most this multiple of the one before.
 _REACH_AFTER_GAIN, _REACH_AFTER_LOSS = 2.0, 0.5
 
@@ -45,6 +44,7 @@ class Stopping:
     most_steps: Indices  # for each member
     pace: float = 0.0  # once two steps gain less than this share of its lag behind the best
     rival: float = np.inf  # the best value known outside the batch
+    noise: float = 1e-15  # once a step that fails had promised less than this share, which cannot be measured
     on_trust: bool = False  # also as soon as a plain step promises less than `tol`, for vectors already near their end
 
 
@@ -148,7 +148,7 @@ def minimise(
         level = gains + last_gains <= stopping.tol * values + stopping.pace * (values - best)
         reaches = lengths * (_REACH_AFTER_GAIN if memory else np.inf)
         if len(uphill):
-            level[uphill] = ~(np.abs(np.vecdot(steps[uphill], gradients[uphill])) > _ROUND_OFF * values[uphill])
+            level[uphill] = ~(np.abs(np.vecdot(steps[uphill], gradients[uphill])) > stopping.noise * values[uphill])
             trials[uphill], new_values[uphill], new_gradients[uphill] = (
                 vectors[uphill],
                 values[uphill],
