@@ -20,7 +20,7 @@ from .stitching import stitched
 
 _LARGEST_EXPLORED, _LARGEST_CLUSTERED = 300, 120  # objects; a larger table is searched on samples
 _USUAL_TOL = 1e-6
-# By the number of objects. The last steps of a very large descent move a few points, and the stress by about 0.02 %.
+# By the number of objects. The last steps of a very large descent move a few points, and the stress by 0.1 % or less.
 _DEFAULT_TOLS = {30: 1e-12, 1000: _USUAL_TOL, 2000: _USUAL_TOL, 10_000: 3e-5}
 _FEW_KNOWN = 0.3  # with a smaller share of the pairs, a sample cannot be mapped and the classical start often folds
 
